@@ -1,0 +1,115 @@
+"""What kind of thing each column holds. Only measurements can be too large or too small."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from lessons_lib.inputs import as_floats, check_count
+
+MEASUREMENT = "measurement"
+CATEGORY = "category"
+NUMERIC_CATEGORY = "numeric category"
+TEXT = "high-cardinality text"
+IDENTIFIER = "identifier"
+DATE = "date"
+BOOLEAN = "boolean"
+EMPTY = "empty"
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DATES = {"date", "datetime", "datetime64", "period", "time"}
+_YES_NO = [{"true", "false"}, {"yes", "no"}, {"t", "f"}, {"y", "n"}]
+_WRITTEN_DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d))([T ]\d.*)?"
+_LABEL_WORDS = {"id", "key", "code", "zip", "zipcode", "postcode", "phone", "sku", "isbn", "fips"}
+
+
+def kinds(frame: pd.DataFrame, few_numbers: int = 10, many_labels: int = 20) -> pd.Series:
+    """The kind of each column, as a Series from column name to kind.
+
+    ``"measurement"``
+        Numbers or durations that none of the kinds below describes.
+    ``"numeric category"``
+        Numbers with fewer than `few_numbers` distinct values, such as a ticket's class. In a
+        table too short to tell, they must be whole numbers that repeat.
+    ``"category"``
+        Text with at most `many_labels` distinct values, or pandas' category type.
+    ``"high-cardinality text"``
+        Text with more.
+    ``"identifier"``
+        Row numbers, codes with leading zeros, text of one word that never repeats, or whole
+        numbers under a name such as ``customer_id`` or ``zip``.
+    ``"date"``, ``"boolean"``, ``"empty"``
+        By type or by how they are written; a column of 0 and 1 is boolean.
+
+    >>> kinds(pd.DataFrame({"zip": ["00123", "00456"], "kg": [61.5, 70.2]})).to_dict()
+    {'zip': 'identifier', 'kg': 'measurement'}
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(f"frame must be a DataFrame, got {type(frame).__name__}")
+    check_count(few_numbers, "few_numbers", least=0)
+    check_count(many_labels, "many_labels", least=0)
+    found = [_kind(column.dropna(), few_numbers, many_labels) for _, column in frame.items()]
+    return pd.Series(found, index=frame.columns, name="kind", dtype=object)
+
+
+def _kind(known: pd.Series, few_numbers: int, many_labels: int) -> str:
+    if known.empty:
+        return EMPTY
+    if isinstance(known.dtype, pd.CategoricalDtype):
+        return CATEGORY if known.nunique() <= many_labels else TEXT
+    held = pd.api.types.infer_dtype(np.asarray(known))
+    if held == "boolean":
+        return BOOLEAN
+    if held in _DATES:
+        return DATE
+    if held.startswith("timedelta"):
+        return MEASUREMENT
+    if held in _NUMBERS:
+        return _kind_of_numbers(known, few_numbers)
+    return _kind_of_text(known.astype(str), many_labels)
+
+
+def _kind_of_numbers(known: pd.Series, few_numbers: int) -> str:
+    values = np.sort(as_floats(known))
+    distinct = values[np.append(True, values[1:] != values[:-1])]
+    whole = np.isfinite(distinct).all() and (distinct == distinct.round()).all()
+    if distinct.tolist() == [0, 1]:
+        return BOOLEAN
+    if whole and (_is_named_as_label(known.name) or _counts_rows(known, distinct)):
+        return IDENTIFIER
+    if len(distinct) < few_numbers and len(distinct) <= len(values) / (1.5 if whole else 5):
+        return NUMERIC_CATEGORY
+    return MEASUREMENT
+
+
+def _is_named_as_label(name: object) -> bool:
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
+    return "id" in words or (bool(words) and words[-1] in _LABEL_WORDS)
+
+
+def _counts_rows(known: pd.Series, distinct: np.ndarray) -> bool:
+    """Whole numbers that never repeat, and are too tightly packed or too orderly to be measured."""
+    if len(distinct) < max(len(known), 3):
+        return False
+    span = distinct[-1] - distinct[0] + 1
+    if span == len(distinct):
+        return len(distinct) >= 10 or distinct[0] in (0, 1)
+    # Measurements this crowded would have collided: n draws from s values make n²/2s ties.
+    return len(distinct) ** 2 / (2 * span) > 20
+
+
+def _kind_of_text(known: pd.Series, many_labels: int) -> str:
+    distinct = pd.Series(known.unique()).str.strip()
+    sample = distinct.iloc[:: max(1, len(distinct) // 1000)]  # patterns are slow on long columns
+    if len(distinct) <= 6 and set(distinct.str.lower()) in _YES_NO:
+        return BOOLEAN
+    if sample.str.fullmatch(_WRITTEN_DATE).mean() > 0.9:
+        return DATE
+    if sample.str.fullmatch(r"\d+").mean() > 0.9 and distinct.str.match(r"0\d").any():
+        return IDENTIFIER
+    if len(distinct) <= many_labels:
+        return CATEGORY
+    # Numbers that were read as text never repeat either, but they identify nothing.
+    is_code = sample.str.fullmatch(r"\S+") & pd.to_numeric(sample, errors="coerce").isna()
+    unique_codes = len(distinct) == len(known) and is_code.mean() > 0.9
+    return IDENTIFIER if unique_codes or _is_named_as_label(known.name) else TEXT

@@ -1,0 +1,203 @@
+"""Detectors that judge a whole row. A higher score is stranger; where to cut is a separate step.
+
+Each detector first measures every column from its median, in robust standard deviations, so units
+do not matter. A row's score depends neither on the order of the training rows nor on which rows
+are scored beside it. ``transform`` gives the score as a column, for use as a feature.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.covariance import EmpiricalCovariance, MinCovDet
+from sklearn.ensemble import IsolationForest
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from lessons_lib import rules
+from lessons_lib.inputs import Floats, Values, as_floats, check_choice, check_count
+
+_HAIR = 1e-4  # in standard deviations: too small to matter, large enough to divide by
+
+
+class _Detector(TransformerMixin, BaseEstimator):
+    def fit(self, X: Values, y: Any = None) -> Self:
+        """Learn what ordinary rows look like."""
+        rows = self._finite_rows(X, reset=True)
+        if len(rows) < 2:
+            raise ValueError(f"a detector needs at least 2 rows, got {len(rows)} sample(s)")
+        columns = rules.mad(rows)
+        self.centre_ = columns.centre
+        self.tied_ = columns.zero_spread
+        self.varies_ = columns.spread > 0
+        # Any change in a column that never varied is a large one.
+        tiny = _HAIR * np.where(self.centre_ == 0, 1, np.abs(self.centre_))
+        self.scale_ = np.where(self.varies_, columns.spread / rules.MAD_PER_SD, tiny)
+        scaled = self._scaled(rows)
+        self._fit(scaled[np.lexsort(scaled.T)])
+        return self
+
+    def outlier_score(self, X: Values) -> Any:
+        """One score for each row; higher is stranger."""
+        check_is_fitted(self)
+        scores = self._score(self._scaled(self._finite_rows(X, reset=False)))
+        if isinstance(X, pd.DataFrame):
+            return pd.Series(scores, index=X.index, name=type(self).__name__)
+        return scores
+
+    def transform(self, X: Values) -> Any:
+        """The scores as a table of one column."""
+        scores = self.outlier_score(X)
+        return scores.to_frame() if isinstance(scores, pd.Series) else scores[:, None]
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The name of the score's column."""
+        return np.array([type(self).__name__], dtype=object)
+
+    def _finite_rows(self, X: Values, *, reset: bool) -> Floats:
+        if isinstance(X, pd.DataFrame):
+            rows = as_floats(validate_data(self, X, reset=reset, skip_check_array=True))
+        else:
+            rows = as_floats(validate_data(self, X, reset=reset, ensure_all_finite=False))
+        if not np.isfinite(rows).all():
+            row, column = np.argwhere(~np.isfinite(rows))[0].tolist()
+            label = X.columns[column] if isinstance(X, pd.DataFrame) else column
+            raise ValueError(
+                f"column {label!r} holds NaN or inf, first at position {row}: "
+                "drop or fill those rows before scoring"
+            )
+        return rows
+
+    def _scaled(self, rows: Floats) -> Floats:
+        # Rounded so that values which differ only by floating-point error count as equal.
+        return ((rows - self.centre_) / self.scale_).round(10)
+
+    def _fit(self, rows: Floats) -> None:
+        raise NotImplementedError
+
+    def _score(self, rows: Floats) -> Floats:
+        raise NotImplementedError
+
+
+class Mahalanobis(_Detector):
+    """Distance from the centre in standard deviations, allowing for correlation. Not squared.
+
+    With `robust`, centre and covariance come from the tightest half of the rows (the minimum
+    covariance determinant), so that a cluster of outliers cannot mask itself.
+
+    >>> line = np.column_stack([np.arange(20), 2 * np.arange(20)])
+    >>> on_line, off_line = Mahalanobis().fit(line).outlier_score([[5, 10], [5, 30]])
+    >>> bool(on_line < 2 and off_line > 100)
+    True
+    """
+
+    def __init__(self, robust: bool = True, random_state: int | None = 0) -> None:
+        self.robust = robust
+        self.random_state = random_state
+
+    def _fit(self, rows: Floats) -> None:
+        check_choice(self.robust, "robust", [True, False])
+        n_rows, n_columns = rows.shape
+        if n_rows <= n_columns:
+            raise ValueError(
+                f"a covariance needs more rows than columns, got {n_rows} rows "
+                f"and {n_columns} columns"
+            )
+        self.location_, covariance = np.zeros(n_columns), np.eye(n_columns)
+        if (varies := self.varies_).any():
+            estimate = self._estimate(rows[:, varies], self.tied_[varies])
+            self.location_[varies] = estimate.location_
+            covariance[np.ix_(varies, varies)] = estimate.covariance_
+        variances, directions = np.linalg.eigh(covariance)
+        # A direction with no variance gets a hair's width. Dropping it, as a pseudo-inverse
+        # does, would give a score of 0 to a row that breaks an exact relationship.
+        self.whitening_ = directions / np.sqrt(np.maximum(variances, _HAIR**2))
+
+    def _estimate(self, rows: Floats, tied: NDArray[np.bool_]) -> EmpiricalCovariance:
+        if not self.robust:
+            return EmpiricalCovariance().fit(rows)
+        # The tightest half must have some width in every direction, so blur the rows by a hair.
+        # A column in which most values tie needs more, or every other value would look extreme.
+        rng = check_random_state(self.random_state)
+        blur = rng.normal(0, np.where(tied, 0.5, 2 * _HAIR), rows.shape)
+        # Clipped, because one huge value would swamp the arithmetic before it could be left out.
+        return MinCovDet(random_state=rng).fit(rows.clip(-1000, 1000) + blur)
+
+    def _score(self, rows: Floats) -> Floats:
+        return np.linalg.norm((rows - self.location_) @ self.whitening_, axis=1)
+
+
+class Isolation(_Detector):
+    """An isolation forest's score, from 0 to 1: rows that few random cuts set apart score high.
+
+    >>> values = np.append(np.arange(30), 500).reshape(-1, 1)
+    >>> int(Isolation().fit(values).outlier_score(values).argmax())
+    30
+    """
+
+    def __init__(self, n_estimators: int = 100, random_state: int | None = 0) -> None:
+        self.n_estimators = n_estimators
+        self.random_state = random_state
+
+    def _fit(self, rows: Floats) -> None:
+        check_count(self.n_estimators, "n_estimators")
+        forest = IsolationForest(n_estimators=self.n_estimators, random_state=self.random_state)
+        self.forest_ = forest.fit(rows)
+
+    def _score(self, rows: Floats) -> Floats:
+        return -self.forest_.score_samples(rows)
+
+
+class LocalDensity(_Detector):
+    """The local outlier factor: how many times sparser a row's surroundings are than its
+    neighbours' are. About 1 is ordinary.
+
+    It agrees with scikit-learn's `LocalOutlierFactor` on scaled data, but also copes with
+    repeated rows, and uses at most half of a small table as neighbours.
+
+    >>> values = np.reshape([0] * 6 + [0.1, 1, 2, 3, 4, 5, 50], (-1, 1))
+    >>> int(LocalDensity(n_neighbors=5).fit(values).outlier_score(values).argmax())
+    12
+    """
+
+    def __init__(self, n_neighbors: int = 20) -> None:
+        self.n_neighbors = n_neighbors
+
+    def _fit(self, rows: Floats) -> None:
+        check_count(self.n_neighbors, "n_neighbors")
+        self.n_neighbors_ = min(self.n_neighbors, len(rows) // 2)
+        self.tree_ = KDTree(rows)
+        distances, neighbours = self._nearest(rows)
+        self.radius_ = distances[:, -1].copy()
+        # A pile of identical rows would be infinitely dense, and its neighbours infinitely odd.
+        if (piled := self.radius_ == 0).any():
+            self.radius_[piled] = _typical_step(rows) / 4
+        self.sparseness_ = self._sparseness(distances, neighbours)
+
+    def _score(self, rows: Floats) -> Floats:
+        distances, neighbours = self._nearest(rows)
+        sparseness = self._sparseness(distances, neighbours)
+        return (sparseness[:, None] / self.sparseness_[neighbours]).mean(axis=1)
+
+    def _nearest(self, rows: Floats) -> tuple[Floats, NDArray[np.intp]]:
+        """Each row's nearest training rows. A row is not its own neighbour."""
+        distances, neighbours = self.tree_.query(rows, k=self.n_neighbors_ + 1)
+        found_itself = distances[:, :1] == 0
+        return (
+            np.where(found_itself, distances[:, 1:], distances[:, :-1]),
+            np.where(found_itself, neighbours[:, 1:], neighbours[:, :-1]),
+        )
+
+    def _sparseness(self, distances: Floats, neighbours: NDArray[np.intp]) -> Floats:
+        return np.maximum(distances, self.radius_[neighbours]).mean(axis=1)
+
+
+def _typical_step(rows: Floats) -> float:
+    """The median distance from a distinct row to the nearest other one."""
+    distinct = np.unique(rows, axis=0)
+    if len(distinct) == 1:
+        return 1.0
+    return float(np.median(KDTree(distinct).query(distinct, k=[2])[0]))

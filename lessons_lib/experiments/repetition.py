@@ -1,0 +1,49 @@
+"""Run an experiment on many fresh samples, to see how much of a result was luck."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+from joblib import Parallel, delayed
+
+from lessons_lib.inputs import check_count
+
+
+def repeat(
+    trial: Callable[[int], Any],
+    runs: int = 100,
+    n_jobs: int | None = None,
+    *,
+    first_seed: int = 1,
+    progress: Callable[[Iterable[Any], int], Iterable[Any]] | None = None,
+) -> pd.DataFrame:
+    """Call ``trial(seed)`` for `runs` consecutive seeds, and return one row per run.
+
+    The trial returns a number, or a dict or Series of them. ``n_jobs=-1`` uses every core, which
+    pays once the runs take a few seconds in all; the rows are the same either way. In a notebook,
+    ``progress=plots.progress`` shows a bar.
+
+    >>> repeat(lambda seed: {"square": seed**2}, runs=3)["square"].tolist()
+    [1, 4, 9]
+    """
+    if not callable(trial):
+        raise TypeError(f"trial must be a function of a seed, got {type(trial).__name__}")
+    check_count(runs, "runs")
+    check_count(first_seed, "first_seed", least=0)
+    seeds = range(first_seed, first_seed + runs)
+    results = Parallel(n_jobs, return_as="generator")(delayed(trial)(seed) for seed in seeds)
+    if progress is not None:
+        results = progress(results, runs)
+    rows = [dict(result) if hasattr(result, "keys") else {"result": result} for result in results]
+    return pd.DataFrame(rows, index=pd.Index(seeds, name="seed"))
+
+
+def summarise(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each measurement's median, and the range that holds the middle 90% of the runs.
+
+    >>> summarise(pd.DataFrame({"score": range(101)}))
+            5%  median   95%
+    score  5.0    50.0  95.0
+    """
+    summary = runs.astype(float).quantile([0.05, 0.5, 0.95]).T
+    return summary.set_axis(["5%", "median", "95%"], axis="columns")

@@ -1,0 +1,70 @@
+"""Features worked out from the numbers in one row."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lessons_lib import rules
+from lessons_lib.inputs import Values, as_floats, check_positive, shared_index
+
+
+def cyclical(values: Values, period: float) -> Any:
+    """Place each value on a circle that closes after `period`. Two columns: sine, then cosine.
+
+    A Series called ``hour`` gives the columns ``hour_sin`` and ``hour_cos``.
+
+    >>> cyclical([0, 6, 23], period=24).round(4).tolist()
+    [[0.0, 1.0], [1.0, 0.0], [-0.2588, 0.9659]]
+    """
+    check_positive(period, "period")
+    floats = as_floats(values)
+    if floats.ndim > 1 and floats.shape[1:] != (1,):
+        raise ValueError(f"values must be one column, got shape {floats.shape}")
+    angle = 2 * np.pi * np.where(np.isinf(floats), np.nan, floats).ravel() / period
+    circle = np.column_stack([np.sin(angle), np.cos(angle)])
+    if not isinstance(values, pd.Series | pd.DataFrame):
+        return circle
+    name = values.name if isinstance(values, pd.Series) else values.columns[0]
+    prefix = "" if name is None else f"{name}_"
+    return pd.DataFrame(circle, index=values.index, columns=[f"{prefix}sin", f"{prefix}cos"])
+
+
+def ratio(numerator: Values, denominator: Values, min_denominator: float = 0) -> Any:
+    """Divide row by row. A denominator of zero, or smaller than `min_denominator`, gives a gap.
+
+    >>> ratio([6, 5, 0], [3, 0, 0]).tolist()
+    [2.0, nan, nan]
+    """
+    if min_denominator != 0:
+        check_positive(min_denominator, "min_denominator")
+    index = shared_index(numerator=numerator, denominator=denominator)
+    top, bottom = as_floats(numerator, "numerator"), as_floats(denominator, "denominator")
+    usable = (bottom != 0) & np.isfinite(bottom) & (np.abs(bottom) >= min_denominator)
+    quotient = top / np.where(usable, bottom, np.nan)
+    return quotient if index is None else pd.Series(quotient, index=index)
+
+
+def pairwise_differences(frame: pd.DataFrame, scale: bool = True) -> pd.DataFrame:
+    """One column for each pair of columns: the first minus the second.
+
+    With `scale`, each column is first measured from its median in interquartile ranges, as
+    `RobustScaler` does, so that series in different units can be compared. That uses all the rows
+    given: to keep test rows out of it, scale beforehand and pass ``scale=False``.
+
+    >>> pairwise_differences(pd.DataFrame({"a": [5], "b": [3], "c": [1]}), scale=False)
+       a - b  a - c  b - c
+    0    2.0    4.0    2.0
+    """
+    frame = pd.DataFrame(frame)
+    if frame.shape[1] < 2:
+        raise ValueError(f"frame must have at least 2 columns, got {frame.shape[1]}")
+    floats = as_floats(frame)
+    floats[np.isinf(floats)] = np.nan
+    if scale:
+        columns = rules.iqr(floats)
+        floats = (floats - columns.centre) / np.where(columns.spread > 0, columns.spread, 1)
+    first, second = np.triu_indices(frame.shape[1], k=1)
+    names = [f"{a} - {b}" for a, b in combinations(frame.columns, 2)]
+    return pd.DataFrame(floats[:, first] - floats[:, second], index=frame.index, columns=names)

@@ -1,0 +1,83 @@
+"""Features read from timestamps. A timestamp with a time zone is read on its own local clock."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lessons_lib.inputs import Values, name_of, shared_index
+
+
+def as_times(values: Values, name: str = "timestamps") -> pd.Series:
+    """The values as a Series of timestamps. Text is refused: 01/02 could be either of two days."""
+    name = name_of(values, name)
+    times = pd.Series(values)
+    if isinstance(times.dtype, pd.CategoricalDtype):
+        times = times.astype(times.cat.categories.dtype)
+    if isinstance(times.dtype, pd.ArrowDtype):
+        times = times.astype(object)
+    if pd.api.types.is_datetime64_any_dtype(times):
+        return times
+    known = times.dropna()
+    if len(known) and pd.api.types.infer_dtype(known) not in ("date", "datetime", "datetime64"):
+        example = next((v for v in known if not hasattr(v, "year")), known.iloc[0])
+        raise ValueError(
+            f"{name} must hold dates, but holds values like {example!r}: "
+            "parse it first, with pd.to_datetime(..., format=...)"
+        )
+    if len({str(getattr(time, "tzinfo", None)) for time in known}) > 1:
+        raise ValueError(f"{name} mixes time zones: convert it to one zone first")
+    return pd.to_datetime(times)
+
+
+def datetime_parts(timestamps: Values) -> pd.DataFrame:
+    """The parts of each timestamp that a model can use. Monday is day 0, and yes or no is 1 or 0.
+
+    Every part of a missing timestamp is missing.
+
+    >>> datetime_parts(pd.to_datetime(["2024-06-01 18:30"])).iloc[0].to_dict()
+    ... # doctest: +NORMALIZE_WHITESPACE
+    {'hour': 18.0, 'day_of_week': 5.0, 'is_weekend': 1.0, 'day_of_month': 1.0,
+     'is_month_start': 1.0, 'month': 6.0, 'year': 2024.0}
+    """
+    times = as_times(timestamps)
+    clock = times.dt.tz_localize(None).dt
+    weekday, day = clock.day_of_week, clock.day
+    parts = {
+        "hour": clock.hour,
+        "day_of_week": weekday,
+        "is_weekend": weekday >= 5,
+        "day_of_month": day,
+        "is_month_start": day == 1,
+        "month": clock.month,
+        "year": clock.year,
+    }
+    missing = times.isna().to_numpy()
+    columns = {name: np.where(missing, np.nan, part) for name, part in parts.items()}
+    return pd.DataFrame(columns, index=times.index)
+
+
+def days_between(start: Values, end: Values) -> pd.Series:
+    """The days that passed from `start` to `end`; negative if the end came first.
+
+    Either may be a single timestamp, so ``days_between(dates.min(), dates)`` is elapsed time.
+
+    >>> days_between(pd.Timestamp("2024-03-01"), pd.to_datetime(["2024-03-11", "2024-02-28"]))
+    0    10.0
+    1    -2.0
+    dtype: float64
+    """
+    index = shared_index(start=start, end=end)
+    first, last = as_times(start, "start"), as_times(end, "end")
+    has_zone = {times.dt.tz is not None for times in (first, last) if times.notna().any()}
+    if len(has_zone) > 1:
+        raise ValueError(
+            f"only one of {name_of(start, 'start')} and {name_of(end, 'end')} has a time zone: "
+            "give the other its zone with .dt.tz_localize(...)"
+        )
+    return pd.Series((instants(last) - instants(first)) / np.timedelta64(1, "D"), index=index)
+
+
+def instants(times: pd.Series) -> Any:
+    """The timestamps on a clock that never changes for summer: UTC, where they have a zone."""
+    return (times if times.dt.tz is None else times.dt.tz_convert(None)).to_numpy()

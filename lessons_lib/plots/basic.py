@@ -1,0 +1,94 @@
+"""The kinds of figure that many lessons share. `words` are a `Chart`'s title, alt and labels."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lessons_lib.inputs import Values, as_floats
+from lessons_lib.plots.chart import Chart
+from lessons_lib.plots.style import BLUE, GREY, INK, RULE_LINES
+from lessons_lib.rules import Fences
+
+
+def curves(table: pd.DataFrame | pd.Series, *, marker: str = "", **words: Any) -> Chart:
+    """One line for each column, against the index."""
+    chart = Chart(**words)
+    for name, column in pd.DataFrame(table).items():
+        label = str(name) if table.ndim > 1 else ""
+        look = RULE_LINES.get(label, {})
+        chart.ax.plot(column.index, column, label=label, marker=marker, markersize=4, **look)
+    return chart
+
+
+def bars(values: pd.Series, *, number_format: str = "{:.2f}", **words: Any) -> Chart:
+    """One labelled bar for each value, from the top down."""
+    words.setdefault("height", 1.3 + 0.35 * len(values))
+    chart = Chart(**words)
+    drawn = chart.ax.barh(values.index.astype(str), values, color=BLUE, height=0.65)
+    chart.ax.bar_label(drawn, fmt=number_format, padding=3, fontsize=9)
+    chart.ax.margins(x=0.1)
+    chart.ax.invert_yaxis()
+    return chart
+
+
+def spread(runs: pd.DataFrame, *, documented: Values = None, **words: Any) -> Chart:
+    """A row of dots for each column of `repeat`'s result: one dot per run, and the median."""
+    words.setdefault("height", 1.7 + 0.45 * runs.shape[1])
+    chart = Chart(**words)
+    rows = np.arange(runs.shape[1])
+    for row in rows:
+        chart.points(
+            runs.iloc[:, row],
+            row + jitter(len(runs), 0.25),
+            label="one fresh sample",
+            color=BLUE,
+            alpha=0.35,
+        )
+    chart.ax.vlines(runs.median(), rows - 0.36, rows + 0.36, color=INK, label="median")
+    if documented is not None:
+        chart.points(documented, rows, "documented", label="this lesson's sample")
+    chart.ax.set_yticks(rows, runs.columns.astype(str))
+    chart.ax.set_ylim(len(rows) - 0.5, -0.5)
+    return chart
+
+
+def histogram(
+    values: Values, *, fences: Fences | None = None, bins: Any = 50, **words: Any
+) -> Chart:
+    """The values' distribution, with the fences that fall within its range."""
+    words.setdefault("ylabel", "count")
+    chart = Chart(**words)
+    floats = as_floats(values)
+    chart.ax.hist(floats[np.isfinite(floats)], bins=bins, color=GREY)
+    if fences is not None:
+        left, right = chart.ax.get_xlim()
+        chart.fence(
+            x=[x for x in (fences.lower, fences.upper) if left <= x <= right], label="fence"
+        )
+    return chart
+
+
+def scatter(
+    x: Values,
+    y: Values,
+    *,
+    planted: Values = None,
+    flagged: Values = None,
+    labels: tuple[str, str, str] = ("clean", "planted", "flagged"),
+    **words: Any,
+) -> Chart:
+    """Points, with the `planted` ones crossed and the `flagged` ones ringed. Both are masks."""
+    chart = Chart(**words)
+    x, y = np.asarray(x), np.asarray(y)
+    is_planted = np.zeros(len(x), dtype=bool) if planted is None else np.asarray(planted)
+    chart.points(x[~is_planted], y[~is_planted], label="" if planted is None else labels[0])
+    for role, mask, label in (("planted", planted, labels[1]), ("flagged", flagged, labels[2])):
+        if mask is not None and np.any(mask):
+            chart.points(x[np.asarray(mask)], y[np.asarray(mask)], role, label)
+    return chart
+
+
+def jitter(n: int, reach: float = 1) -> np.ndarray:
+    """`n` offsets from `-reach` to `reach`, the same every time, to pull tied points apart."""
+    return np.random.RandomState(0).uniform(-reach, reach, n)

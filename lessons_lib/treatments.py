@@ -1,0 +1,178 @@
+"""What to do with a flagged value, as scikit-learn estimators.
+
+Each learns its fences in ``fit``, so inside a Pipeline the test rows never shape them. `rule` is
+``"iqr"``, ``"zscore"``, ``"mad"`` or a function that returns fences; `threshold` replaces the
+rule's usual multiplier. Gaps stay gaps, and a DataFrame comes back as a DataFrame.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import (
+    BaseEstimator,
+    OneToOneFeatureMixin,
+    RegressorMixin,
+    TransformerMixin,
+    clone,
+)
+from sklearn.linear_model import LinearRegression
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from lessons_lib import rules
+from lessons_lib.inputs import Floats, Values, as_floats, check_choice, like
+
+
+def _validated(estimator: BaseEstimator, X: Values, *, reset: bool) -> Any:
+    """X, checked against what `fit` saw. A DataFrame stays one, so that errors can name columns."""
+    is_frame = isinstance(X, pd.DataFrame)
+    return validate_data(
+        estimator, X, reset=reset, skip_check_array=is_frame, ensure_all_finite=False
+    )
+
+
+def _column_fences(X: Values, rule: rules.Rule, threshold: float | None) -> rules.Fences:
+    # One column at a time, so that a big table is never copied whole just to be sorted.
+    columns = (column for _, column in X.items()) if isinstance(X, pd.DataFrame) else X.T
+    each = [rules.fit(column, rule, threshold) for column in columns]
+    parts = ("lower", "upper", "centre", "spread", "zero_spread")
+    by_part: dict[str, Any] = {p: np.array([getattr(one, p) for one in each]) for p in parts}
+    return rules.Fences(**by_part)
+
+
+class _Treatment(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    def __init__(self, rule: rules.Rule = "iqr", threshold: float | None = None) -> None:
+        self.rule = rule
+        self.threshold = threshold
+
+    def fit(self, X: Values, y: Any = None) -> Self:
+        """Learn each column's fences, which are kept in ``fences_``."""
+        self.fences_ = _column_fences(_validated(self, X, reset=True), self.rule, self.threshold)
+        return self
+
+    def _new_rows(self, X: Values) -> Any:
+        check_is_fitted(self)
+        return _validated(self, X, reset=False)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class Capper(_Treatment):
+    """Move each flagged value onto its fence. Also called winsorising.
+
+    >>> Capper().fit_transform(pd.DataFrame({"x": [1, 2, 3, 4, 5, 100]}))["x"].tolist()
+    [1.0, 2.0, 3.0, 4.0, 5.0, 8.5]
+    """
+
+    def transform(self, X: Values) -> Any:
+        """The table with its flagged values capped."""
+        X = self._new_rows(X)
+        return self.fences_.clip(X)
+
+
+class OutlierImputer(_Treatment):
+    """Replace each flagged value by the median of the column's unflagged training values.
+
+    >>> OutlierImputer().fit_transform([[1], [2], [3], [4], [5], [100]]).ravel().tolist()
+    [1.0, 2.0, 3.0, 4.0, 5.0, 3.0]
+    """
+
+    def fit(self, X: Values, y: Any = None) -> Self:
+        """Learn each column's fences and its replacement, kept in ``medians_``."""
+        super().fit(X)
+        floats = as_floats(self._new_rows(X))
+        self.medians_ = rules.mad(np.where(self.fences_.flag(floats), np.nan, floats)).centre
+        return self
+
+    def transform(self, X: Values) -> Any:
+        """The table with its flagged values replaced."""
+        floats = as_floats(self._new_rows(X))
+        return like(X, np.where(self.fences_.flag(floats), self.medians_, floats))
+
+
+class OutlierFlagger(_Treatment):
+    """Keep every value, and add a 0/1 column for each feature that says whether it was flagged.
+
+    >>> OutlierFlagger().fit_transform(pd.DataFrame({"x": [1, 2, 3, 4, 100]})).tail(2)
+           x  x_flagged
+    3    4.0        0.0
+    4  100.0        1.0
+    """
+
+    def transform(self, X: Values) -> Any:
+        """The table, followed by its flags."""
+        floats = as_floats(self._new_rows(X))
+        both = np.hstack([floats, self.fences_.flag(floats)])
+        if isinstance(X, pd.DataFrame):
+            return pd.DataFrame(both, index=X.index, columns=self.get_feature_names_out())
+        return both
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The input's names, then each with ``_flagged`` added."""
+        names = super().get_feature_names_out(input_features)
+        return np.array([*names, *(f"{name}_flagged" for name in names)], dtype=object)
+
+
+class TrimmedRegressor(RegressorMixin, BaseEstimator):
+    """Fit a model without the flagged training rows, then predict every row that it is asked for.
+
+    `on` says where to look for flagged values: ``"X"``, ``"y"`` or ``"both"``. After fitting,
+    ``kept_`` marks the training rows that were used and ``estimator_`` is the fitted model.
+
+    >>> x = np.array([[10], [11], [12], [13], [14], [15], [16], [100]])
+    >>> model = TrimmedRegressor(LinearRegression()).fit(x, 2 * x.ravel())
+    >>> model.predict([[12], [500], [13]]).round().tolist()
+    [24.0, 1000.0, 26.0]
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        rule: rules.Rule = "iqr",
+        threshold: float | None = None,
+        on: str = "X",
+    ) -> None:
+        self.estimator = estimator
+        self.rule = rule
+        self.threshold = threshold
+        self.on = on
+
+    def fit(self, X: Values, y: Values) -> Self:
+        """Drop the flagged rows and fit the model on the rest."""
+        check_choice(self.on, "on", ["X", "y", "both"])
+        X = _validated(self, X, reset=True)
+        target: Floats = as_floats(column_or_1d(y, warn=True), "y")
+        check_consistent_length(X, target)
+        flagged = np.zeros(len(target), dtype=bool)
+        if self.on != "y":
+            flagged |= _column_fences(X, self.rule, self.threshold).flag(as_floats(X)).any(axis=1)
+        if self.on != "X":
+            flagged |= rules.fit(target, self.rule, self.threshold).flag(target)
+        if flagged.all():
+            raise ValueError("the rule flags a value in every row, which leaves none to fit on")
+        self.kept_ = ~flagged
+        self.estimator_ = clone(self._model()).fit(X[self.kept_], target[self.kept_])
+        return self
+
+    def predict(self, X: Values) -> Floats:
+        """One prediction for every row, flagged or not."""
+        check_is_fitted(self)
+        return self.estimator_.predict(_validated(self, X, reset=False))
+
+    def _model(self) -> Any:
+        return LinearRegression() if self.estimator is None else self.estimator
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = get_tags(self._model()).input_tags.allow_nan
+        return tags
