@@ -67,5 +67,5 @@ def _start(arguments: argparse.Namespace) -> int:
 def _tables(arguments: argparse.Namespace) -> None:
     from lessons_lib import documented_tables
 
-    for section in documented_tables.sections():
-        print(section, end="\n\n", flush=True)
+    for section in documented_tables.SECTIONS:
+        print(section(), end="\n\n", flush=True)

@@ -84,7 +84,9 @@ def _kind_of_numbers(known: pd.Series, few_numbers: int) -> str:
 
 def _is_named_as_label(name: object) -> bool:
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
-    return "id" in words or (bool(words) and words[-1] in _LABEL_WORDS)
+    if not words or "of" in words:  # "lines of code" is a count
+        return False
+    return "id" in words or words[-1] in _LABEL_WORDS
 
 
 def _counts_rows(known: pd.Series, distinct: np.ndarray) -> bool:

@@ -73,7 +73,8 @@ class _Detector(TransformerMixin, BaseEstimator):
 
     def _scaled(self, rows: Floats) -> Floats:
         # Rounded so that values which differ only by floating-point error count as equal.
-        return ((rows - self.centre_) / self.scale_).round(10)
+        # Clipped to what the forest's 32-bit floats can hold.
+        return ((rows - self.centre_) / self.scale_).clip(-1e30, 1e30).round(10)
 
     def _fit(self, rows: Floats) -> None:
         raise NotImplementedError

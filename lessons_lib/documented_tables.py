@@ -1,18 +1,10 @@
 """The course's documented tables, recomputed and laid out as text."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 from scipy.stats import norm
 
 from lessons_lib.datasets.documented import typical_weight
 from lessons_lib.experiments import calibration, engineering, masking, multivariate, treating
-
-
-def sections() -> Iterator[str]:
-    """Each table under its heading, as soon as it is ready."""
-    for section in (_flag_rates, _masking, _odd_person, _treatments, _features):
-        yield section()
 
 
 def _flag_rates() -> str:
@@ -62,3 +54,6 @@ def _features() -> str:
 def _text(table: pd.DataFrame | pd.Series, *formats: str) -> str:
     frame = pd.DataFrame(table).rename_axis(index=None, columns=table.index.name)
     return frame.to_string(formatters=[form.format for form in formats], col_space=8)
+
+
+SECTIONS = (_flag_rates, _masking, _odd_person, _treatments, _features)

@@ -50,7 +50,11 @@ class Fences:
         """True for each value beyond a fence."""
         floats = as_floats(values)
         lower, upper = self._limits_for(values, floats)
-        return like(values, (floats < lower) | (floats > upper))
+        # A value on a fence must not be pushed over it by rounding error in the fence.
+        centre = np.abs(np.nan_to_num(self._lined_up(self.centre, values, floats)))
+        below = floats < lower - _ROUNDING * (np.abs(lower) + centre)
+        above = floats > upper + _ROUNDING * (np.abs(upper) + centre)
+        return like(values, below | above)
 
     def clip(self, values: Values) -> Any:
         """A copy of the values, as floats, with each flagged one moved onto its fence."""
@@ -68,15 +72,16 @@ class Fences:
         )
 
     def _limits_for(self, values: Values, floats: Floats) -> list[Floats]:
-        limits = []
-        for limit in (self.lower, self.upper):
-            if isinstance(limit, pd.Series) and isinstance(values, pd.DataFrame):
-                limit = _by_label(limit, values.axes[1 - self.axis])
-            limit = np.asarray(limit, dtype=float)
-            if limit.ndim and (floats.ndim != 2 or floats.shape[1 - self.axis] != len(limit)):
-                raise ValueError(f"values of shape {floats.shape} do not fit {len(limit)} fences")
-            limits.append(np.expand_dims(limit, self.axis) if limit.ndim else limit)
-        return limits
+        return [self._lined_up(limit, values, floats) for limit in (self.lower, self.upper)]
+
+    def _lined_up(self, limit: Any, values: Values, floats: Floats) -> Floats:
+        """One number per sample, shaped so that each meets its own column or row."""
+        if isinstance(limit, pd.Series) and isinstance(values, pd.DataFrame):
+            limit = _by_label(limit, values.axes[1 - self.axis])
+        limit = np.asarray(limit, dtype=float)
+        if limit.ndim and (floats.ndim != 2 or floats.shape[1 - self.axis] != len(limit)):
+            raise ValueError(f"values of shape {floats.shape} do not fit {len(limit)} fences")
+        return np.expand_dims(limit, self.axis) if limit.ndim else limit
 
 
 def _by_label(limit: pd.Series, labels: pd.Index) -> pd.Series:

@@ -175,4 +175,5 @@ class TrimmedRegressor(RegressorMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = get_tags(self._model()).input_tags.allow_nan
+        tags.no_validation = True  # an infinite value is trimmed like any outlier, not refused
         return tags
