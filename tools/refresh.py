@@ -10,12 +10,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from lessons_lib.classroom.copies import KERNEL
+
 LESSONS = Path(__file__).parent.parent / "notebooks"
 SLIDER_TAGS = ["nbval-ignore-output", "remove-cell"]
-METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-}
 
 
 def is_slider(cell: NotebookNode) -> bool:
@@ -25,7 +23,7 @@ def is_slider(cell: NotebookNode) -> bool:
 
 def normalise(notebook: NotebookNode) -> None:
     """Drop whatever records the run rather than the lesson: timings, versions, random ids."""
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = nbformat.from_dict(KERNEL)
     notebook.nbformat_minor = 5
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"

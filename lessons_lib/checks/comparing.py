@@ -1,0 +1,68 @@
+"""Compare answers by what they say, whichever container they come in."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LONGEST = 100_000  # items; no question expects more, and a generator may never end
+
+
+def plain(answer: Any) -> Any:
+    """The answer as floats, text, lists and dicts. A blank (``...`` or None) becomes None."""
+    if answer is None or answer is Ellipsis:
+        return None
+    if answer is pd.NA or answer is pd.NaT:
+        return np.nan
+    if isinstance(answer, Real | Decimal | np.bool_):
+        return float(answer)
+    if isinstance(answer, np.ndarray):
+        return plain(answer.tolist())
+    has_names = isinstance(answer, pd.Series) and answer.index.inferred_type == "string"
+    if isinstance(answer, pd.DataFrame | Mapping) or (has_names and answer.index.is_unique):
+        return {str(name): plain(item) for name, item in answer.items()}
+    if isinstance(answer, set | frozenset):
+        return sorted(map(plain, answer), key=lambda item: (isinstance(item, str), item))
+    if isinstance(answer, Iterable) and not isinstance(answer, str):
+        return [plain(item) for item in islice(answer, _LONGEST)]
+    return str(answer)
+
+
+def is_blank(answer: Any) -> bool:
+    """Whether a plain answer is still as it was handed out."""
+    return answer is None or (
+        isinstance(answer, list) and bool(answer) and all(map(is_blank, answer))
+    )
+
+
+def matches(
+    given: Any, expected: Any, *, rtol: float, atol: float, any_order: bool = False
+) -> bool:
+    """Whether two plain answers agree. Named parts are matched by name, the rest by position."""
+    if isinstance(given, dict) and isinstance(expected, dict) and given.keys() >= expected.keys():
+        given = {name: given[name] for name in expected}
+    try:
+        ours, theirs = _array(expected), _array(given)
+        if ours.ndim == 2 and ours.shape != theirs.shape:
+            theirs = theirs.T  # two columns may come as a table or as a pair
+        if ours.shape != theirs.shape:
+            return False
+        if any_order:
+            ours, theirs = np.sort(ours, axis=None), np.sort(theirs, axis=None)
+        if ours.dtype.kind == "U":
+            return bool((ours == theirs).all())
+        return bool(np.allclose(theirs, ours, rtol=rtol, atol=atol, equal_nan=True))
+    except (ValueError, TypeError):  # ragged, or text where numbers belong
+        return False
+
+
+def _array(answer: Any) -> np.ndarray:
+    cells = np.array(list(answer.values()) if isinstance(answer, dict) else answer, dtype=object)
+    try:
+        return cells.astype(float).squeeze()
+    except ValueError:
+        return np.strings.lower(np.strings.strip(np.atleast_1d(cells).astype(str))).squeeze()

@@ -1,0 +1,197 @@
+"""The three kinds of question that mark themselves.
+
+Marking has two steps. `observe` turns an answer into plain data, calling it if it is a function;
+`judge` gives that data a verdict. In grading, only the first runs beside students' code.
+"""
+
+import copy
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import RandomState
+
+from lessons_lib.checks.comparing import is_blank, matches, plain
+
+Case = tuple[Any, ...]  # the arguments of one call
+Observation = dict[str, Any]
+
+
+class Verdict(NamedTuple):
+    """A reply to an answer. `example` may quote a test's input, so graded feedback omits it."""
+
+    status: str
+    message: str = ""
+    example: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [f"{self.status.capitalize()}.", self.message, self.example]))
+
+
+RIGHT, WRONG, BLANK = "right", "not yet", "not attempted"
+
+
+def observe(answer: Any, cases: Sequence[Case]) -> Observation:
+    """What the answer is or, given cases, what it returns for each of them."""
+    try:
+        if not cases or answer is None or answer is Ellipsis:
+            return {"result": plain(answer)}
+        if not callable(answer):
+            return {"error": "TypeError", "detail": "pass the function itself, without calling it"}
+        return {"result": [plain(answer(*copy.deepcopy(case))) for case in cases]}
+    except Exception as error:
+        return {"error": type(error).__name__, "detail": " ".join(str(error).split())[:200]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """What every kind has: `hints`, gentlest first, and a `moral` to follow a right answer."""
+
+    hints: Sequence[str]
+    moral: str = ""
+
+    def cases(self, rng: RandomState) -> list[Case]:
+        """The inputs to try the answer on, if it is a function."""
+        return []
+
+    def judge(self, seen: Observation, data: Any, cases: Sequence[Case]) -> Verdict:
+        """The verdict on an observed answer, given this student's data."""
+        if "error" in seen:
+            return Verdict(WRONG, f"Your answer raised {seen['error']}.", f"({seen['detail']})")
+        if is_blank(seen["result"]):
+            return Verdict(BLANK)
+        return self._fault(seen["result"], data, cases) or Verdict(RIGHT, self.moral)
+
+    def _fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict | None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(Question):
+    """A number, or a few, to find from the student's data.
+
+    `answer` is a function of the data, and so is each sound alternative in `also`. `mistakes`
+    pairs a message with the function that makes that mistake. Three significant digits are enough
+    by default. Counts and positions must be exact unless `atol` says otherwise.
+    """
+
+    answer: Callable[..., Any]
+    also: Sequence[Callable[..., Any]] = ()
+    mistakes: Sequence[tuple[str, Callable[..., Any]]] = ()
+    rtol: float = 0.005
+    atol: float = 1e-9
+    any_order: bool = False
+
+    def _fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict | None:
+        def comes_from(way: Callable[..., Any]) -> bool:
+            return self._agrees(result, way, data, cases)
+
+        if any(map(comes_from, [self.answer, *self.also])):
+            return None
+        known = (Verdict(WRONG, message) for message, way in self.mistakes if comes_from(way))
+        return next(known, None) or self._unknown_fault(result, data, cases)
+
+    def _agrees(
+        self, result: Any, way: Callable[..., Any], data: Any, cases: Sequence[Case]
+    ) -> bool:
+        return self.same(result, way(copy.deepcopy(data)))
+
+    def same(self, result: Any, expected: Any) -> bool:
+        """Whether a plain result is within this question's tolerance of the expected one."""
+        rtol = 0 if _all_whole(expected) else self.rtol
+        return matches(result, plain(expected), rtol=rtol, atol=self.atol, any_order=self.any_order)
+
+    def _unknown_fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict:
+        expected = plain(self.answer(copy.deepcopy(data)))
+        if not isinstance(expected, float):
+            same_size = isinstance(result, list | dict) and len(result) == len(expected)
+            problem = (
+                "Those are not the values."
+                if same_size
+                else "That is not the right number of values."
+            )
+            return Verdict(WRONG, "That is not it." if isinstance(expected, str) else problem)
+        if not isinstance(result, float):
+            return Verdict(WRONG, "The answer is a single number.")
+        if np.isnan(result):
+            return Verdict(WRONG, "That is NaN: has a gap in the data got into your calculation?")
+        if self.same(result / 100, expected) or self.same(result * 100, expected):
+            return Verdict(WRONG, "That is out by a factor of 100: a share, or a percentage?")
+        if np.isclose(result, expected, rtol=0.05) and not expected.is_integer():
+            return Verdict(WRONG, "That is close: give at least three significant digits.")
+        return Verdict(WRONG, f"That is too {'large' if result > expected else 'small'}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Value):
+    """A function to write. `inputs` draws the cases to try it on, each a tuple of arguments.
+
+    `answer`, `also` and `mistakes` are functions of those arguments.
+    """
+
+    inputs: Callable[[RandomState], list[Case]]
+    rtol: float = 1e-4
+
+    def cases(self, rng: RandomState) -> list[Case]:
+        return self.inputs(rng)
+
+    def _agrees(
+        self, result: Any, way: Callable[..., Any], data: Any, cases: Sequence[Case]
+    ) -> bool:
+        if not isinstance(result, list) or len(result) != len(cases):
+            return False
+        try:
+            with np.errstate(all="ignore"):  # a known mistake may well divide by zero
+                pairs = zip(result, cases, strict=True)
+                return all(self.same(one, way(*copy.deepcopy(case))) for one, case in pairs)
+        except Exception:
+            if way is self.answer:
+                raise
+            return False
+
+    def _unknown_fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict:
+        for one, case in zip(result if isinstance(result, list) else [], cases, strict=False):
+            if not self.same(one, expected := self.answer(*copy.deepcopy(case))):
+                given = ", ".join(map(_brief, case))
+                example = f"Given {given}, it returned {_brief(one)} instead of {_brief(expected)}."
+                return Verdict(WRONG, "Your function gave a wrong result.", example)
+        return Verdict(WRONG, "Your function gave a wrong result.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Question):
+    """One letter to choose. `mistakes` says what is wrong with each of the other letters."""
+
+    answer: str
+    mistakes: Mapping[str, str]
+
+    def _fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict | None:
+        letter = re.sub(r"\W", "", str(result)).lower()
+        if letter == self.answer:
+            return None
+        letters = ", ".join(f'"{option}"' for option in sorted([self.answer, *self.mistakes]))
+        return Verdict(WRONG, self.mistakes.get(letter, f"Answer with one of {letters}."))
+
+
+def _all_whole(answer: Any) -> bool:
+    if isinstance(answer, list | tuple):
+        return all(map(_all_whole, answer))
+    return np.asarray(answer).dtype.kind in "iu"
+
+
+def _brief(answer: Any) -> str:
+    """A plain answer, cut short enough to fit in a line."""
+
+    def show(item: Any) -> str:
+        if isinstance(item, dict):
+            return "{" + cut([f"{name}: {show(part)}" for name, part in item.items()], 3) + "}"
+        if isinstance(item, list):
+            return "[" + cut([show(part) for part in item[:9]], 8) + "]"
+        return f"{item:.4g}" if isinstance(item, float) else repr(item)[:30]
+
+    def cut(parts: list[str], most: int) -> str:
+        return ", ".join(parts if len(parts) <= most else [*parts[:3], "…"])
+
+    return show(plain(answer))
