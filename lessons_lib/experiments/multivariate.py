@@ -1,17 +1,26 @@
 """Lesson 04: can a row be ordinary in every column and still be the strangest in the table?"""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
+from scipy.stats import chi2
 from sklearn.covariance import EllipticEnvelope
 from sklearn.ensemble import IsolationForest
+from sklearn.neighbors import LocalOutlierFactor
 
 from lessons_lib import datasets, rules
+from lessons_lib.datasets.energy import energy_use
+from lessons_lib.detectors import Isolation, LocalDensity, Mahalanobis
+from lessons_lib.inputs import Values, check_count
 
 
 def with_odd_person(
-    height: float = 155, weight: float = 85, seed: int | None = None
+    height: float = 155, weight: float = 85, seed: int | None = None, copies: int = 1
 ) -> pd.DataFrame:
-    """The simulated people, with one more as the last row."""
-    odd = pd.DataFrame({"height": [height], "weight": [weight]})
+    """The simulated people, followed by one more, or by several `copies` of that one."""
+    check_count(copies, "copies")
+    odd = pd.DataFrame({"height": [height] * copies, "weight": [weight] * copies})
     return pd.concat([datasets.heights_and_weights(seed), odd], ignore_index=True)
 
 
@@ -45,3 +54,90 @@ def whole_row_trial(
         "EllipticEnvelope flags it": bool(envelope.predict(people[-1:])[0] == -1),
         "rows further by Mahalanobis": int((distances > distances[-1]).sum()),
     }
+
+
+def rank_of_last(scores: Values) -> int:
+    """The last row's place when the highest score comes first, counting from 1."""
+    scores = np.asarray(scores)
+    return 1 + int((scores > scores[-1]).sum())
+
+
+def distance_cut(columns: int, false_alarms: float = 0.025) -> float:
+    """The Mahalanobis distance beyond which this share of normally distributed rows lies."""
+    check_count(columns, "columns")
+    if not 0 < false_alarms < 1:
+        raise ValueError(f"false_alarms must be between 0 and 1, got {false_alarms!r}")
+    return float(np.sqrt(chi2.isf(false_alarms, df=columns)))
+
+
+def cluster_table(ks: Sequence[int] = (1, 10, 40, 100), seed: int | None = None) -> pd.DataFrame:
+    """The odd person's classical and robust distances when the table holds k copies of them."""
+    rows = []
+    for k in ks:
+        crowd = with_odd_person(seed=seed, copies=k)
+        rows.append(
+            {
+                name: Mahalanobis(robust).fit(crowd).outlier_score(crowd).iloc[-1]
+                for name, robust in [("classical", False), ("robust", True)]
+            }
+        )
+    return pd.DataFrame(rows, index=pd.Index(ks, name="copies"))
+
+
+def quota_table(
+    contaminations: Sequence[float | str] = (0.01, 0.05, "auto"), seed: int | None = None
+) -> pd.DataFrame:
+    """What an isolation forest flags at each setting, with the odd person and without."""
+    people = with_odd_person(seed=seed).to_numpy()
+    rows = []
+    for contamination in contaminations:
+        forest = IsolationForest(contamination=contamination, random_state=0)
+        flagged = forest.fit_predict(people) == -1
+        rows.append(
+            {
+                "odd person flagged": flagged[-1],
+                "others flagged": flagged[:-1].sum(),
+                "flagged in the clean table": (forest.fit_predict(people[:-1]) == -1).sum(),
+            }
+        )
+    return pd.DataFrame(rows, index=pd.Index(contaminations, name="contamination"))
+
+
+def rank_trial(seed: int, height: float = 155, weight: float = 85) -> dict[str, int]:
+    """Where each detector ranks the odd person, in a fresh sample and with a fresh forest."""
+    # With one outlier the classical distance is enough, and it is far quicker to fit.
+    return _ranks(with_odd_person(height, weight, seed), seed, robust=False)
+
+
+def curve_trial(seed: int) -> dict[str, int]:
+    """Where each detector ranks the odd day, which lies inside a U-shaped cloud."""
+    return _ranks(energy_use(seed), seed, robust=True)
+
+
+def _ranks(table: pd.DataFrame, seed: int, robust: bool) -> dict[str, int]:
+    detectors = [Mahalanobis(robust), Isolation(random_state=seed), LocalDensity()]
+    return {type(d).__name__: rank_of_last(d.fit(table).outlier_score(table)) for d in detectors}
+
+
+def units_trial(seed: int) -> dict[str, int]:
+    """Where LOF ranks the odd person, with height in centimetres and in metres."""
+    in_cm = with_odd_person(seed=seed).to_numpy()
+    in_metres = in_cm / [100, 1]
+    scores = {
+        "LocalOutlierFactor, cm": -LocalOutlierFactor().fit(in_cm).negative_outlier_factor_,
+        "LocalOutlierFactor, m": -LocalOutlierFactor().fit(in_metres).negative_outlier_factor_,
+        "LocalDensity, m": LocalDensity().fit(in_metres).outlier_score(in_metres),
+    }
+    return {name: rank_of_last(score) for name, score in scores.items()}
+
+
+def false_alarm_trial(
+    seed: int, sizes: Sequence[int] = (30, 100, 500), columns: int = 5
+) -> dict[int, float]:
+    """The share of error-free normal rows whose robust distance passes the chi-squared cut."""
+    rng = np.random.RandomState(seed)
+    cut, shares = distance_cut(columns), {}
+    for size in sizes:
+        clean = rng.normal(size=(size, columns))
+        shares[size] = (Mahalanobis().fit(clean).outlier_score(clean) > cut).mean()
+    return shares
