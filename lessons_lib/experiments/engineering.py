@@ -1,14 +1,23 @@
 """Lesson 06: what can a model learn from a new column that it could not from the old ones?"""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.model_selection import cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.model_selection import PredefinedSplit, cross_val_score, cross_validate
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import KBinsDiscretizer, PolynomialFeatures, StandardScaler
 
 from lessons_lib import datasets, features
+from lessons_lib.datasets import effects
+from lessons_lib.inputs import check_count
+
+
+def logistic() -> Pipeline:
+    """Logistic regression on standardised columns."""
+    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
 
 
 def hour_encodings(hour: np.ndarray) -> dict[str, np.ndarray]:
@@ -24,7 +33,7 @@ def hour_table(seed: int | None = None) -> pd.DataFrame:
     """Cross-validated accuracy of a linear model and a forest on each encoding of the hour."""
     events = datasets.night_events(seed)
     models = {
-        "logistic regression": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+        "logistic regression": logistic(),
         "forest": RandomForestClassifier(random_state=0),
     }
     scores = {
@@ -34,8 +43,11 @@ def hour_table(seed: int | None = None) -> pd.DataFrame:
         }
         for encoding, X in hour_encodings(events["hour"].to_numpy()).items()
     }
-    baseline = events["event"].value_counts(normalize=True).max()
-    return pd.DataFrame(scores).T.assign(baseline=baseline).rename_axis("features")
+    return pd.DataFrame(scores).T.assign(baseline=_baseline(events)).rename_axis("features")
+
+
+def _baseline(events: pd.DataFrame) -> float:
+    return events["event"].value_counts(normalize=True).max()
 
 
 def area_table(seed: int | None = None) -> pd.Series:
@@ -51,3 +63,123 @@ def area_table(seed: int | None = None) -> pd.Series:
         for name, X in inputs.items()
     }
     return pd.Series(scores, name="R²").rename_axis("features")
+
+
+def hour_scores_table(seed: int | None = None) -> pd.DataFrame:
+    """Three scores of logistic regression on the raw hour, on sin and cos, and on both at once."""
+    events = datasets.night_events(seed)
+    encodings = hour_encodings(events["hour"].to_numpy())
+    inputs = {name: encodings[name] for name in ("raw hour", "sin and cos")}
+    inputs["both"] = np.hstack(list(inputs.values()))
+    rows = {}
+    for name, X in inputs.items():
+        folds = cross_validate(
+            logistic(), X, events["event"], scoring=["accuracy", "roc_auc", "neg_log_loss"]
+        )
+        rows[name] = {
+            "accuracy": folds["test_accuracy"].mean(),
+            "AUC": folds["test_roc_auc"].mean(),
+            "log-loss": -folds["test_neg_log_loss"].mean(),
+        }
+    return pd.DataFrame(rows).T.rename_axis("features")
+
+
+def hour_trial(seed: int) -> dict[str, float]:
+    """One sample's baseline, and its `hour_scores_table` under names such as "AUC: raw hour"."""
+    scores = {
+        f"{score}: {name}": value
+        for score, column in hour_scores_table(seed).items()
+        for name, value in column.items()
+    }
+    return {"accuracy: baseline": _baseline(datasets.night_events(seed)), **scores}
+
+
+def expansion_trial(seed: int, columns: int = 30) -> dict[str, float]:
+    """R² on a wide table of land with no products, with the one that matters, and with them all."""
+    land = effects.wide_land_prices(seed, columns)
+    X = land.drop(columns="price").to_numpy()
+    inputs = {
+        "no products": X,
+        "length × width": np.column_stack([X, land["length"] * land["width"]]),
+        "all products": PolynomialFeatures(degree=2, include_bias=False).fit_transform(X),
+    }
+    return {
+        name: cross_val_score(LinearRegression(), X, land["price"]).mean()
+        for name, X in inputs.items()
+    }
+
+
+def expansion_table(widths: Sequence[int] = (2, 10, 30, 100), seed: int = 0) -> pd.DataFrame:
+    """How a blanket expansion fares as irrelevant columns are added."""
+    rows = [expansion_trial(seed, columns) for columns in widths]
+    return pd.DataFrame(rows, index=pd.Index(widths, name="columns"))
+
+
+def ratio_table(trees: int = 10, seed: int = 0) -> pd.DataFrame:
+    """Scores of a linear model and a forest on two targets, without and with debt / income."""
+    check_count(trees, "trees")
+    loans = effects.loans(seed)
+    pair = loans[["debt", "income"]].to_numpy()
+    inputs = {
+        "debt, income": pair,
+        "with ratio": np.column_stack([pair, features.ratio(loans["debt"], loans["income"])]),
+    }
+    tasks = {
+        "rate (R²), linear": (LinearRegression(), "rate"),
+        "rate (R²), forest": (RandomForestRegressor(trees, random_state=0), "rate"),
+        "refused (accuracy), linear": (logistic(), "refused"),
+        "refused (accuracy), forest": (RandomForestClassifier(trees, random_state=0), "refused"),
+    }
+    scores = {
+        task: {name: cross_val_score(model, X, loans[target]).mean() for name, X in inputs.items()}
+        for task, (model, target) in tasks.items()
+    }
+    return pd.DataFrame(scores).T
+
+
+def ratio_trial(seed: int) -> pd.Series:
+    """How much the ratio adds to each score of `ratio_table`."""
+    scores = ratio_table(seed=seed)
+    return scores["with ratio"] - scores["debt, income"]
+
+
+def binned(bins: int) -> Pipeline:
+    """A linear model that gives each of `bins` equally wide bands a level of its own."""
+    check_count(bins, "bins", least=2)
+    bands = KBinsDiscretizer(bins, strategy="uniform", encode="onehot-dense")
+    return make_pipeline(bands, LinearRegression())
+
+
+def binning_trial(seed: int, bins: Sequence[int] = (2, 6, 20, 100)) -> dict[str, float]:
+    """R² for a U-shaped premium from the raw age, from bands of age, and from age and age²."""
+    drivers = effects.premiums(seed)
+    models = {
+        "raw age": LinearRegression(),
+        **{f"{count} bins": binned(count) for count in bins},
+        "age, age²": make_pipeline(PolynomialFeatures(include_bias=False), LinearRegression()),
+    }
+    age, premium = drivers[["age"]].to_numpy(), drivers["premium"].to_numpy()
+    return {name: cross_val_score(model, age, premium).mean() for name, model in models.items()}
+
+
+def bike_table() -> pd.DataFrame:
+    """R² for hourly rentals from the weather, the kind of day and each encoding of the hour."""
+    bikes = datasets.bikeshare()
+    hours = hour_encodings(bikes["hr"].to_numpy())
+    working_hours = hours["one-hot"] * bikes[["workingday"]].to_numpy()
+    hours["one-hot × working day"] = np.hstack([hours["one-hot"], working_hours])
+    others = bikes[["workingday", "temp", "hum"]].to_numpy()
+    models = {
+        "linear": LinearRegression(),
+        "forest": RandomForestRegressor(10, min_samples_leaf=5, random_state=0),
+    }
+    # Neighbouring hours are much alike, so each day stays whole within one fold.
+    whole_days = PredefinedSplit(bikes["day"] % 5)
+    scores = {
+        encoding: {
+            name: cross_val_score(model, np.c_[others, X], bikes["bikers"], cv=whole_days).mean()
+            for name, model in models.items()
+        }
+        for encoding, X in hours.items()
+    }
+    return pd.DataFrame(scores).T.rename_axis("features")
