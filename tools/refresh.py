@@ -3,11 +3,14 @@
 python -m tools.refresh [NOTEBOOK ...]
 """
 
+import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import nbformat
-from nbclient import NotebookClient
+from jupyter_client import run_kernel
 from nbformat import NotebookNode
 
 from lessons_lib.classroom.copies import KERNEL
@@ -38,9 +41,29 @@ def normalise(notebook: NotebookNode) -> None:
 def refresh(path: Path) -> None:
     """Run the notebook from the top and save it. A cell that fails leaves the file as it was."""
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(notebook, kernel_name="python3", timeout=300, coalesce_streams=True).execute()
+    # The blocking client, as in nbval: nbclient's asynchronous one sometimes stalls for minutes.
+    kernel: Any
+    with run_kernel(kernel_name="python3", stderr=subprocess.DEVNULL) as kernel:
+        for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+            cell.outputs = []
+            keep = partial(_keep, cell.outputs)
+            reply = kernel.execute_interactive(cell.source, output_hook=keep, timeout=300)[
+                "content"
+            ]
+            if reply["status"] != "ok":
+                raise RuntimeError("\n".join([f"{path.name} failed:", *reply.get("traceback", [])]))
+            cell.execution_count = reply["execution_count"]
     normalise(notebook)
     nbformat.write(notebook, path)
+
+
+def _keep(outputs: list[NotebookNode], message: dict[str, Any]) -> None:
+    if message["msg_type"] in ("stream", "display_data", "execute_result"):
+        output = nbformat.v4.output_from_msg(message)
+        if output.output_type == "stream" and outputs and outputs[-1].get("name") == output.name:
+            outputs[-1].text += output.text  # where a stream is split depends on timing
+        else:
+            outputs.append(output)
 
 
 if __name__ == "__main__":

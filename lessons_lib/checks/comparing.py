@@ -66,3 +66,19 @@ def _array(answer: Any) -> np.ndarray:
         return cells.astype(float).squeeze()
     except ValueError:
         return np.strings.lower(np.strings.strip(np.atleast_1d(cells).astype(str))).squeeze()
+
+
+def brief(answer: Any, most: int = 8) -> str:
+    """An answer in one line. A list of more than `most` items is cut short."""
+
+    def show(item: Any) -> str:
+        if isinstance(item, dict):
+            return "{" + cut([f"{name}: {show(part)}" for name, part in item.items()], 3) + "}"
+        if isinstance(item, list):
+            return "[" + cut([show(part) for part in item[: most + 1]], most) + "]"
+        return f"{item:.6g}" if isinstance(item, float) else repr(item)[:30]
+
+    def cut(parts: list[str], limit: int) -> str:
+        return ", ".join(parts if len(parts) <= limit else [*parts[:3], "…"])
+
+    return show(plain(answer))

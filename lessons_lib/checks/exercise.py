@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy.random import RandomState
 
-from lessons_lib.checks.questions import Question, Verdict, observe
+from lessons_lib.checks.questions import Case, Question, Verdict, observe
 from lessons_lib.inputs import check_choice, check_count
 
 LESSONS = sorted(
@@ -46,9 +46,12 @@ class Exercise:
 
     def verdict(self, name: str, answer: Any) -> Verdict:
         """What `check` prints, for a program to read."""
-        question = self._question(name)
-        cases = question.cases(RandomState([*self._seed, 1]))
-        return question.judge(observe(answer, cases), self.data, cases)
+        cases = self.cases(name)
+        return self._question(name).judge(observe(answer, cases), self.data, cases)
+
+    def cases(self, name: str) -> list[Case]:
+        """The arguments that `check` tries a function on."""
+        return self._question(name).cases(RandomState([*self._seed, 1]))
 
     def hint(self, name: str) -> None:
         """Print the next hint for a question."""

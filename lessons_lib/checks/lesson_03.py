@@ -193,7 +193,7 @@ QUESTIONS = {
         answer="d",
         mistakes={
             "a": "It fails first, but the lesson's other two fences reached the broken scales too.",
-            "b": "The MAD rule holds out longest against distant outliers, but not for ever.",
+            "b": "The MAD rule lasts longest against distant outliers, but not for ever.",
             "c": "Against mild outliers the MAD rule failed before the IQR rule did.",
         },
         hints=["Look again at the lesson's table of cliffs, at both its first row and its last."],
@@ -201,9 +201,9 @@ QUESTIONS = {
     "tiny_sample": Choice(
         answer="b",
         mistakes={
-            "a": "The huge reading inflates the standard deviation by just as much as its distance.",
+            "a": "The huge reading inflates the standard deviation in step with its distance.",
             "c": "The other seven are well within one standard deviation of the mean.",
-            "d": "It does not depend on that: the ceiling comes from the number of values alone.",
+            "d": "The ceiling on a z-score comes from the number of values alone.",
         },
         hints=["What is the largest z-score that any of N values can have?"],
         moral="Among 8 values no z-score can exceed the square root of 7, which is 2.65.",

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
-from lessons_lib.checks.comparing import is_blank, matches, plain
+from lessons_lib.checks.comparing import brief, is_blank, matches, plain
 
 Case = tuple[Any, ...]  # the arguments of one call
 Observation = dict[str, Any]
@@ -154,8 +154,8 @@ class Function(Value):
     def _unknown_fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict:
         for one, case in zip(result if isinstance(result, list) else [], cases, strict=False):
             if not self.same(one, expected := self.answer(*copy.deepcopy(case))):
-                given = ", ".join(map(_brief, case))
-                example = f"Given {given}, it returned {_brief(one)} instead of {_brief(expected)}."
+                given = ", ".join(map(brief, case))
+                example = f"Given {given}, it returned {brief(one)} instead of {brief(expected)}."
                 return Verdict(WRONG, "Your function gave a wrong result.", example)
         return Verdict(WRONG, "Your function gave a wrong result.")
 
@@ -179,19 +179,3 @@ def _all_whole(answer: Any) -> bool:
     if isinstance(answer, list | tuple):
         return all(map(_all_whole, answer))
     return np.asarray(answer).dtype.kind in "iu"
-
-
-def _brief(answer: Any) -> str:
-    """A plain answer, cut short enough to fit in a line."""
-
-    def show(item: Any) -> str:
-        if isinstance(item, dict):
-            return "{" + cut([f"{name}: {show(part)}" for name, part in item.items()], 3) + "}"
-        if isinstance(item, list):
-            return "[" + cut([show(part) for part in item[:9]], 8) + "]"
-        return f"{item:.4g}" if isinstance(item, float) else repr(item)[:30]
-
-    def cut(parts: list[str], most: int) -> str:
-        return ", ".join(parts if len(parts) <= most else [*parts[:3], "…"])
-
-    return show(plain(answer))

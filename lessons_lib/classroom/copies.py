@@ -15,6 +15,7 @@ KERNEL = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+FOR = "Assignment for:"
 WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
 _HOW_TO = (
     "Run the next cell first. Then replace each `...` with your answer, and run the check below it "
@@ -34,7 +35,7 @@ def handout(
     sheets: Sequence[Sheet], heading: str, variant: int, *, solved: bool = False
 ) -> NotebookNode:
     """One student's copy or, with `solved`, the key to it."""
-    cells = [_cell("heading", heading, code=False)]
+    cells = [_cell(f"variant-{variant}", heading, code=False)]
     for sheet in sheets:
         cells += _sheet_cells(sheet, setup_for(sheet, variant), solved)
     for cell in cells:
@@ -70,6 +71,12 @@ def question_text(task: Task, number: int) -> str:
     labels = f"*{task.tag} · {task.difficulty} · {task.minutes} min · {marks}*"
     rubric = f"\n\n**Rubric**\n\n{task.rubric}" if task.is_written else ""
     return f"## {number}. {task.title}\n\n{labels}\n\n{task.text}{rubric}"
+
+
+def as_text(words: str) -> str:
+    """Markdown that shows someone's words exactly, with nothing in them read as markup."""
+    escaped = re.sub(r"[^\w .,]", lambda match: f"&#{ord(match[0])};", words)
+    return f'<pre style="white-space: pre-wrap; word-break: normal">{escaped}</pre>'
 
 
 def check_code(sheet: Sheet, task: Task) -> str:

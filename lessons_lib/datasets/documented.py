@@ -73,11 +73,11 @@ def land_prices(seed: int | None = None, n: int = 3000) -> pd.DataFrame:
 def _five_distributions(rng: RandomState, n: int = 100_000) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "normal": rng.normal(50, 10, n),
-            "uniform": rng.uniform(0, 100, n),
-            "exponential": rng.exponential(10, n),
-            "lognormal (mild)": rng.lognormal(0, 0.5, n),
-            "lognormal (heavy)": rng.lognormal(0, 1.5, n),
+            "normal": rng.normal(loc=50, scale=10, size=n),
+            "uniform": rng.uniform(low=0, high=100, size=n),
+            "exponential": rng.exponential(scale=10, size=n),
+            "lognormal (mild)": rng.lognormal(sigma=0.5, size=n),
+            "lognormal (heavy)": rng.lognormal(sigma=1.5, size=n),
         }
     )
 

@@ -38,7 +38,7 @@ class Chart:
     ) -> None:
         self.title, self.alt = title, alt
         self.figure = Figure(figsize=(_WIDTH, height), layout="constrained")
-        self.figure.suptitle(textwrap.fill(title, 72), x=0.01, ha="left")
+        self.figure.suptitle(textwrap.fill(title, 68), x=0.01, ha="left")
         grid = self.figure.subplots(rows, len(panels) // rows, squeeze=False, **sharing)
         self.axes: list[Axes] = list(grid.flat)
         self.ax = self.axes[0]

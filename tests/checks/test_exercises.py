@@ -7,12 +7,11 @@ from functools import cache, partial
 
 import nbformat
 import numpy as np
-import pandas as pd
 import pytest
 
 from lessons_lib.checks import Exercise
 from lessons_lib.checks.questions import BLANK, RIGHT, WRONG, Choice, Function, Value, observe
-from lessons_lib.classroom import copies, masters
+from lessons_lib.classroom import copies, marking, masters
 
 SHEETS = [masters.read(path) for path in sorted(masters.MASTERS.glob("*.ipynb"))]
 VARIANTS = range(1, 31)
@@ -71,9 +70,8 @@ def test_both_right_answers_pass_the_hidden_tests(sheet):
     exercise = Exercise(sheet.lesson)
     for task in sheet.tasks:
         if isinstance(question := exercise.questions.get(task.name), Function):
-            names = {"np": np, "pd": pd}
-            exec(task.hidden_tests, names)
-            cases = names["hidden_cases"]
+            cases = marking.hidden_cases(task)
+            assert cases
             for seed in range(3):
                 cases += question.cases(np.random.RandomState(seed))
             solution = run(sheet.setup, task.solution)[task.name]

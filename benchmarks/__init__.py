@@ -1,0 +1,1 @@
+"""Measurements of speed and of the audit's accuracy, each beside its peers."""

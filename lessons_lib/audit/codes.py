@@ -1,0 +1,76 @@
+"""Numbers that stand for "missing". They are not measurements, so they are set aside first."""
+
+import re
+
+import numpy as np
+
+from lessons_lib import rules
+from lessons_lib.audit.tally import Tally
+
+_NINES = re.compile(r"-?(9{3,}(\.9+|\.25)?|9{3,}[78]|8{4,})|-99(\.9+)?")
+_COMPUTER_LIMITS = {-32768, -32767, 32767, 65535, -(2**31), 2**31 - 1}
+_MODEST = {-1, -9, 99, 99.9, 99.99}  # usual as codes, but ordinary as values too
+
+
+def missing_codes(tally: Tally, *, well_known_only: bool = False) -> list[float]:
+    """The values of a column that look like codes."""
+    ends = {*tally.values[:3], *tally.values[-3:]}
+    repeated = tally.values[tally.counts >= 4]
+    suspects = {v for v in {*ends, *repeated[np.abs(repeated) >= 99]} if _is_well_known(v)}
+    rest = tally.without(suspects)
+    codes = [value for value in suspects if _is_unlike(value, tally, rest)]
+    if well_known_only:
+        return sorted(codes)
+    for end in (0, -1):
+        remaining = tally.without(codes)
+        if len(remaining.values) > 5 and _is_odd_end(remaining.values[end], remaining):
+            codes.append(remaining.values[end])
+    return sorted(codes)
+
+
+def _is_well_known(value: float) -> bool:
+    return value in _COMPUTER_LIMITS or any(
+        _NINES.fullmatch(f"{value:.{digits}g}")
+        for digits in (7, 15)  # 32-bit floats blur 999.9
+    )
+
+
+def _is_unlike(value: float, tally: Tally, rest: Tally) -> bool:
+    """Whether a number like -999 stands apart from the others, or is far commoner than they are."""
+    if len(rest.values) == 0:
+        return value < 0 or value > 999
+    low, high = rest.values[[0, -1]]
+    if value < 0 <= low:
+        return True
+    top = rest.values[-20:]
+    if value > 0 and np.mean(np.round(top % 10, 2) >= 9) > 0.5:  # prices end in 9 too
+        return value > 10 * high
+    gap = max(low - value, value - high)
+    return (
+        gap > 10 * rest.step_near(value)
+        or gap > (high - low) / 10
+        or tally.pile_height(value, 10) >= 4
+    )
+
+
+def _is_odd_end(value: float, tally: Tally) -> bool:
+    """Whether the smallest or largest value is a code that has no well-known look."""
+    rest, count = tally.without([value]), tally.count(value)
+    low, high = rest.values[[0, -1]]
+    gap = max(low - value, value - high)
+    usual = rules.iqr(rest.sample())
+    sds = abs(value - usual.centre) / (usual.spread / (2 * rules.MAD_PER_SD))
+    if value == 0:
+        # Many true zeros are normal where the other values come close to zero, as in rainfall.
+        is_far = sds > (2.5 if count < 0.1 * tally.total else 4.5)
+        return (
+            is_far
+            and gap > 3 * rest.step_near(0)
+            and (tally.pile_height(0, 3) >= 4 or gap > (high - low) / 2)
+        )
+    if value in _MODEST:
+        is_only_negative = value < 0 <= low and (count >= 8 or (rest.values % 1 != 0).any())
+        return is_only_negative or (
+            count >= 3 and gap > max(3 * rest.step_near(value), (high - low) / 5)
+        )
+    return count >= 5 and gap > high - low and sds > 10 and len(rest.values) >= 20

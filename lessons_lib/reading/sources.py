@@ -1,0 +1,97 @@
+"""The two kinds of file. Each offers a `sample` of its first rows as text, and then its `body`."""
+
+import gzip
+import io
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+from bs4.dammit import UnicodeDammit
+
+from lessons_lib.reading import layout, numerals
+
+MAX_CELLS = 100_000_000
+MAX_BYTES = 500_000_000  # once unpacked
+
+
+def check_size(cells: int = 0, size: int = 0) -> None:
+    """Refuse a table that is over either limit."""
+    if cells > MAX_CELLS or size > MAX_BYTES:
+        raise ValueError(
+            f"the table is over the limit of {MAX_CELLS:,} cells or {MAX_BYTES // 10**6} MB: "
+            "use a sample of its rows, or some of its columns"
+        )
+
+
+class TextFile:
+    """A CSV or TSV file, perhaps gzipped."""
+
+    def __init__(self, path: Path, separator: str | None, encoding: str | None) -> None:
+        check_size(size=path.stat().st_size)
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+        check_size(size=len(raw))
+        if encoding:
+            text = raw.decode(encoding).removeprefix("\ufeff")
+        else:
+            text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        if "\0" in text:
+            raise ValueError("it is not text: save it as CSV or .xlsx, or give its --encoding")
+        if separator and len(separator := {"tab": "\t", r"\t": "\t"}.get(separator, separator)) > 1:
+            raise ValueError(f"separator must be one character or 'tab', got {separator!r}")
+        self.separator = separator or layout.find_separator(text)
+        self.sample = layout.sample_rows(text, self.separator)
+        self._width = max(map(len, self.sample), default=1)
+        check_size(cells=self._width * max(text.count("\n"), text.count("\r")))
+        self._bytes = text.rstrip("\x1a").encode()
+
+    def body(self, skip: int, decimal: str, as_text: list[int]) -> pd.DataFrame:
+        """The rows after the first `skip`. Plain numbers are parsed here, for speed."""
+        return pd.read_csv(
+            io.BytesIO(self._bytes),
+            sep=self.separator,
+            header=None,
+            names=range(self._width),
+            skiprows=skip,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            decimal=decimal,
+            dtype=dict.fromkeys(as_text, object),
+            keep_default_na=False,
+            na_values={
+                n: [""] if n in as_text else numerals.USUAL_GAPS for n in range(self._width)
+            },
+            low_memory=False,
+        )
+
+
+class Workbook:
+    """One sheet of an Excel or OpenDocument workbook."""
+
+    separator = ""
+
+    def __init__(self, path: Path, sheet: str | None) -> None:
+        check_size(size=path.stat().st_size)
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as packed:
+                check_size(size=sum(part.file_size for part in packed.infolist()))
+        sheets = pd.read_excel(
+            path, None, header=None, dtype=object, na_filter=False, engine="calamine"
+        )
+        filled = [name for name, cells in sheets.items() if not cells.empty] or list(sheets)[:1]
+        if sheet not in sheets and (sheet or len(filled) > 1):
+            raise ValueError(
+                f"choose one of its sheets with --sheet: {', '.join(map(repr, filled))}"
+            )
+        self._cells = sheets[sheet or filled[0]]
+        self.sample = (
+            self._cells.head(layout.SAMPLE_ROWS)
+            .map(lambda cell: str(cell).strip())
+            .to_numpy()
+            .tolist()
+        )
+
+    def body(self, skip: int, decimal: str, as_text: list[int]) -> pd.DataFrame:
+        """The rows after the first `skip`. A workbook's cells already know their own types."""
+        cells = self._cells.iloc[skip:]
+        return cells.mask(cells == "")

@@ -1,0 +1,90 @@
+import nbformat
+import pandas as pd
+import pytest
+
+from lessons_lib.classroom.assignment import Assignment
+from lessons_lib.classroom.roster import read_roster
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "student_id,name\n007,Zoë B\nNA,Nan\n",
+        "\ufeffNAME;Student_ID;group\r\nZoë B;007;1\r\n;;\r\n\r\nNan; NA ;2\r\n",
+        "Class list,\n,\nStudent ID,Name\n007,Zoë B\nNA,Nan\n".encode("cp1252"),
+    ],
+)
+def test_a_roster_as_a_spreadsheet_saves_it(assign, tmp_path, roster):
+    assert assign(roster) == 0
+    assert Assignment.load(tmp_path / "hw").students == {"007": "Zoë B", "NA": "Nan"}
+    for part in ("handouts", "keys"):
+        assert sorted(path.name for path in (tmp_path / "hw" / part).iterdir()) == [
+            "007.ipynb",
+            "NA.ipynb",
+        ]
+
+
+def test_a_roster_in_a_workbook(tmp_path):
+    pd.DataFrame({"student_id": ["007", 12345678]}).to_excel(tmp_path / "r.xlsx", index=False)
+    assert read_roster(tmp_path / "r.xlsx") == {"007": "", "12345678": ""}
+
+
+@pytest.mark.parametrize(
+    ("roster", "message"),
+    [
+        ("student_id\nab\nAB\n", "row 3: the id 'AB' is already in row 2"),
+        *(
+            (f"student_id\n{bad}\n", f"{bad!r} cannot be a file name")
+            for bad in ["../x", "a:b", "NUL"]
+        ),
+        ("student_id,name\n,Nobody\n", "row 2: the student_id is empty"),
+        ("student_id\n1.23E+11\n", "a spreadsheet has rounded"),
+        ("id,name\n1,A\n", "no student_id column"),
+        ("student_id\n", "lists no students"),
+    ],
+)
+def test_a_bad_roster_is_refused_by_name_and_writes_nothing(
+    assign, tmp_path, capsys, roster, message
+):
+    assert assign(roster) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "hw").exists()
+
+
+def test_a_late_student_changes_nobody_elses_files(assign, tmp_path):
+    assign("student_id\na\nb\n")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.ipynb")}
+    assign("student_id\nlate\nb\n")
+    assert {path: path.read_bytes() for path in before} == before
+    assert list(Assignment.load(tmp_path / "hw").students) == ["a", "b", "late"]
+
+
+def test_a_hand_out_holds_its_own_variant_and_no_secrets(assign, tmp_path):
+    assign("student_id,name\na,<b>A</b>\nb,B\n")
+    assignment = Assignment.load(tmp_path / "hw")
+    handout = nbformat.read(tmp_path / "hw/handouts/a.ipynb", 4)
+    nbformat.validate(handout)
+    text = "\n".join(cell.source for cell in handout.cells)
+    assert f"variant={assignment.variant('a')})" in text
+    assert assignment.variant("a") not in (
+        assignment.variant("b"),
+        Assignment.new(tmp_path, []).variant("a"),
+    )
+    secrets = [assignment.salt, str(assignment.hidden_seed("a")), "hidden_cases", "<b>", ".ipynb"]
+    assert not [s for s in secrets + [t.solution for _, t in assignment.questions()] if s in text]
+
+
+def test_several_lessons_and_chosen_questions(assign, tmp_path, capsys):
+    assert assign("student_id\na\n", "3", "02", "--questions", "cliffs,iqr_fences") == 0
+    assert [task.name for _, task in Assignment.load(tmp_path / "hw").questions()] == [
+        "iqr_fences",
+        "cliffs",
+    ]
+    for arguments, message in [
+        (["03"], "already holds other questions"),
+        (["99"], "there is no lesson '99'"),
+        (["03", "--questions", "cliff"], "there is no question 'cliff'"),
+        (["03", "--masters", str(tmp_path)], "there are no masters"),
+    ]:
+        assert assign("student_id\na\n", *arguments) == 2
+        assert message in capsys.readouterr().err

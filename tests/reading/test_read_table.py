@@ -1,0 +1,136 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lessons_lib.reading import read_table
+
+CLEAN = "code,café,kg\n007,Zoë,1234.5\n010,Ann,\n123,Bo,-2.25\n"
+EXPECTED = pd.DataFrame(
+    {"code": ["007", "010", "123"], "café": ["Zoë", "Ann", "Bo"], "kg": [1234.5, np.nan, -2.25]}
+)
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(tmp_path / name, **options)
+
+    return read
+
+
+def assert_clean(table):
+    pd.testing.assert_frame_equal(table.reset_index(drop=True), EXPECTED, check_dtype=False)
+    assert table["kg"].dtype == float
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        SEMICOLONS,
+        "sep=;\n" + SEMICOLONS,
+        SEMICOLONS.replace("1234", "1.234"),
+        SEMICOLONS.replace("1234", "1\u00a0234"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n").encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "Weights, by parcel\n\n" + CLEAN,
+        "Weights,,\nExported:,2024-01-01,\n,,\n" + CLEAN,
+        "".join(f",{line},,\n,,,,,\n" for line in CLEAN.splitlines()),
+        CLEAN + "Total,,1232.25\n",
+        *(CLEAN.replace("Ann,", f"Ann,{gap}") for gap in ["?", "n/a", "N/a ", "NULL", "-"]),
+        CLEAN.replace("1234.5", '"$1,234.50"').replace("-2.25", "(2.25)"),
+        CLEAN.replace("-", "−"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(read, content):
+    assert_clean(read(content))
+
+
+def test_a_gzipped_file(read):
+    assert_clean(read(gzip.compress(CLEAN.encode()), "table.csv.gz"))
+
+
+def test_a_workbook_with_a_title_and_a_margin(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame(["Weights"]).to_excel(book, header=False, index=False)
+        EXPECTED.to_excel(book, index=False, startrow=3, startcol=1, na_rep="n/a")
+        pd.DataFrame().to_excel(book, sheet_name="unused")
+    table = read_table(tmp_path / "book.xlsx")
+    assert_clean(table)
+    assert table.index.tolist() == [5, 6, 7]
+
+
+def test_a_workbook_with_two_tables_asks_which(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for name in ("May", "June"):
+            EXPECTED.to_excel(book, sheet_name=name, index=False)
+    with pytest.raises(ValueError, match="--sheet: 'May', 'June'"):
+        read_table(tmp_path / "book.xlsx")
+    assert_clean(read_table(tmp_path / "book.xlsx", sheet="June"))
+
+
+def test_rows_are_numbered_as_a_spreadsheet_would(read):
+    assert read('Title\n\na,b\n"two\nlines",1\n\nx,2\n').index.tolist() == [4, 6]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("kg\n1,5\n2\n", {"kg": [1.5, 2]}),
+        ("Weights\nkg\n1.5\n2\n", {"kg": [1.5, 2]}),
+        ("a,b\n1,5\n2,6\n", {"a": [1, 2], "b": [5, 6]}),
+        (",kg\n0,1.5\n1,2\n", {"column 1": [0, 1], "kg": [1.5, 2]}),
+        ("kg,kg\n1,2\n", {"kg": [1], "kg (2)": [2]}),
+        ("2023,2024\n1.234,2\n", {"2023": [1.234], "2024": [2]}),
+        ("a,kg\nx,1\nx,2\nx,oops\n", {"a": ["x"] * 3, "kg": [1, 2, "oops"]}),
+    ],
+)
+def test_small_shapes(read, content, expected):
+    assert read(content).to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "option", "first_row"),
+    [
+        (
+            'a,kg\nx,"1,234"\n',
+            "'1,234' in column 'kg', row 2.*--decimal",
+            {"decimal": "."},
+            ["x", 1234],
+        ),
+        ("a;kg\nx;1.234\n", "'1.234' in column 'kg'.*--decimal", {"decimal": ","}, ["x", 1234]),
+        ("1.5,2\n3,4\n", "row 1 holds numbers.*--header-row", {"header_row": 0}, [1.5, 2]),
+        ("a,b\n1,2\n".encode("utf-16-le"), "--encoding", {"encoding": "utf-16-le"}, [1, 2]),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(
+    read, content, message, option, first_row
+):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+    assert read(content, **option).iloc[0].tolist() == first_row
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "t.csv", "it is empty"),
+        ("a,b\n", "t.csv", "a header but no rows"),
+        ("a,b\nx,1\nHull, UK,2\n", "t.csv", "row 3 has more cells than the header"),
+        ('a,b\n"x,1\ny,2\n', "t.csv", "t.csv"),
+        ("not a workbook", "t.xlsx", "cannot read t.xlsx"),
+        ("not gzip", "t.csv.gz", "cannot read t.csv.gz"),
+    ],
+)
+def test_a_bad_file_gets_a_clear_error(read, content, name, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, name)
