@@ -69,8 +69,8 @@ def _is_odd_end(value: float, tally: Tally) -> bool:
             and (tally.pile_height(0, 3) >= 4 or gap > (high - low) / 2)
         )
     if value in _MODEST:
-        is_only_negative = value < 0 <= low and (count >= 8 or (rest.values % 1 != 0).any())
-        return is_only_negative or (
-            count >= 3 and gap > max(3 * rest.step_near(value), (high - low) / 5)
-        )
+        is_apart = gap > max(3 * rest.step_near(value), (high - low) / 5)
+        if value < 0 <= low:  # the only negative value
+            return is_apart or count >= (8 if (rest.values % 1 == 0).all() else 3)
+        return is_apart and count >= 3
     return count >= 5 and gap > high - low and sds > 10 and len(rest.values) >= 20

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import boxcox, inv_boxcox
 
 from lessons_lib.inputs import Floats
+from lessons_lib.rules import MAD_PER_SD
 
 FEWEST = 8  # values
 _LARGEST_GROUP = 0.02  # more far-off rows than this are a cluster, not outliers
@@ -28,13 +29,14 @@ def usual_range(ordered: Floats, risk: float) -> tuple[float, float]:
         median - reach(median - ordered, risk),
         median + reach(ordered[::-1] - median, risk),
     )
-    if ordered[0] > 0:
+    lower_sd = (median - ordered[len(ordered) // 4]) / MAD_PER_SD
+    if ordered[0] > 0 and median > 4 * lower_sd:
         # A value 100 times too small is hardly further from the median than zero is, but its
         # reciprocal is huge. That means something only where the rest keep well away from zero.
         floor = 1 / reach(1 / ordered[: len(ordered) // 2], risk / 1000)
         nearest = ordered[np.searchsorted(ordered, floor)]
         if nearest > median / 5:
-            lower = max(lower, min(floor, nearest / 5))
+            lower = max(lower, min(floor, nearest / 10))
     return lower, upper
 
 

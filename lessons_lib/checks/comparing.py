@@ -47,17 +47,25 @@ def matches(
         given = {name: given[name] for name in expected}
     try:
         ours, theirs = _array(expected), _array(given)
-        if ours.ndim == 2 and ours.shape != theirs.shape:
-            theirs = theirs.T  # two columns may come as a table or as a pair
-        if ours.shape != theirs.shape:
-            return False
         if any_order:
             ours, theirs = np.sort(ours, axis=None), np.sort(theirs, axis=None)
-        if ours.dtype.kind == "U":
-            return bool((ours == theirs).all())
-        return bool(np.allclose(theirs, ours, rtol=rtol, atol=atol, equal_nan=True))
+        # Several columns may come as a table or one after another, so try it both ways round.
+        return any(_equal(one_way, ours, rtol, atol) for one_way in (theirs, theirs.T))
     except (ValueError, TypeError):  # ragged, or text where numbers belong
+        if not (
+            isinstance(given, list) and isinstance(expected, list) and len(given) == len(expected)
+        ):
+            return False
+        pairs = zip(given, expected, strict=True)
+        return all(matches(*pair, rtol=rtol, atol=atol, any_order=any_order) for pair in pairs)
+
+
+def _equal(given: np.ndarray, expected: np.ndarray, rtol: float, atol: float) -> bool:
+    if given.shape != expected.shape or given.dtype.kind != expected.dtype.kind:
         return False
+    if expected.dtype.kind == "U":
+        return bool((given == expected).all())
+    return bool(np.allclose(given, expected, rtol=rtol, atol=atol, equal_nan=True))
 
 
 def _array(answer: Any) -> np.ndarray:

@@ -19,21 +19,21 @@ def flat_cloud(seed: int = 0, rows: int = 50) -> Planted:
     return pd.DataFrame({"x": x, "y": rng.normal(5, 1, len(x)) + 15 * faulty}), faulty
 
 
-def clinic(seed: int = 0, fault: str = "in metres", k: int = 10, rows: int = 1000) -> Planted:
-    """Adults' heights (cm) and weights (kg). The first `k` rows have one of the `FAULTS`."""
+def clinic(seed: int = 0, fault: str = "in metres", faults: int = 10, rows: int = 1000) -> Planted:
+    """Adults' heights (cm) and weights (kg). The first `faults` rows have the `fault`."""
     check_choice(fault, "fault", FAULTS)
-    check_count(k, "k", least=0)
-    check_count(rows, "rows", least=max(k, 1))
+    check_count(faults, "faults", least=0)
+    check_count(rows, "rows", least=max(faults, 1))
     rng = np.random.RandomState(seed)
     height = rng.normal(170, 8, rows)
     weight = 70 + (height - 170) + rng.normal(0, 4, rows)
     if fault == "in metres":
-        height[:k] /= 100
+        height[:faults] /= 100
     elif fault == "30 cm too tall":
-        height[:k] += 30
+        height[:faults] += 30
     else:  # a short person's height beside a tall person's weight
-        height[:k], weight[:k] = rng.normal(158, 2, k), rng.normal(83, 2, k)
-    return pd.DataFrame({"height": height, "weight": weight}), np.arange(rows) < k
+        height[:faults], weight[:faults] = rng.normal(158, 2, faults), rng.normal(83, 2, faults)
+    return pd.DataFrame({"height": height, "weight": weight}), np.arange(rows) < faults
 
 
 def wide_table(rows: int = 5000, seed: int = 0, skewed: int = 22) -> Planted:

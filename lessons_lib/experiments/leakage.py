@@ -51,10 +51,12 @@ def group_size_table(
     return pd.DataFrame(medians, index=pd.Index(sizes, name="orders per customer"))
 
 
-def repair_trial(seed: int, over: str, habit_sd: float = 10) -> dict[str, float]:
+def repair_trial(
+    seed: int, over: str, habit_sd: float = 10, drift_sd: float = 0
+) -> dict[str, float]:
     """The offline and deployed scores of a customer's mean spend `over` one of the `ROW_SETS`."""
     check_choice(over, "over", ROW_SETS)
-    orders = shop_orders(seed, habit_sd)
+    orders = shop_orders(seed, habit_sd, drift_sd=drift_sd)
     spends = orders.groupby("customer")["spend"]
     live = features.prior_mean(orders, "spend", by="customer", time="day")
     if over == "all rows":
@@ -73,9 +75,13 @@ def repair_trial(seed: int, over: str, habit_sd: float = 10) -> dict[str, float]
     }
 
 
-def repair_table(habit_sd: float = 10, runs: int = 100, seed: int = 1) -> pd.DataFrame:
+def repair_table(
+    habit_sd: float = 10, drift_sd: float = 0, runs: int = 50, seed: int = 1
+) -> pd.DataFrame:
     """The median scores over fresh shops, for each set of rows that a mean might be taken over."""
-    trials = [partial(repair_trial, over=over, habit_sd=habit_sd) for over in ROW_SETS]
+    trials = [
+        partial(repair_trial, over=over, habit_sd=habit_sd, drift_sd=drift_sd) for over in ROW_SETS
+    ]
     medians = [repeat(trial, runs, first_seed=seed).median() for trial in trials]
     return pd.DataFrame(medians, index=pd.Index(ROW_SETS, name="mean taken over"))
 

@@ -35,7 +35,8 @@ def repeat(
     if progress is not None:
         results = progress(results, runs)
     rows = [dict(result) if hasattr(result, "keys") else {"result": result} for result in results]
-    return pd.DataFrame(rows, index=pd.Index(seeds, name="seed"))
+    table = pd.DataFrame(rows, index=pd.Index(seeds, name="seed"))
+    return table.set_axis(pd.Index(list(table)), axis="columns")  # pairs as names become two levels
 
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:

@@ -46,24 +46,24 @@ def swing_trial(seed: int, rows: int = 50) -> dict[str, float]:
     return moves
 
 
-def methods_trial(seed: int, fault: str = "in metres", k: int = 10) -> dict[str, float]:
-    """The share of `k` faulty rows that each method flags; or of all the rows, when `k` is 0."""
-    people, faulty = clinic(seed, fault, k)
+def methods_trial(seed: int, fault: str = "in metres", faults: int = 10) -> dict[str, float]:
+    """The share of the faulty rows that each method flags; or of all rows, if there are none."""
+    people, faulty = clinic(seed, fault, faults)
     values = people.to_numpy()
     flagged = {name: rule(values).flag(values).any(axis=1) for name, rule in CLINIC_RULES.items()}
     flagged["LOF"] = LocalDensity().fit(values).outlier_score(values) > 1.5
-    return {name: (rows[faulty] if k else rows).mean() for name, rows in flagged.items()}
+    return {name: (rows[faulty] if faults else rows).mean() for name, rows in flagged.items()}
 
 
-def methods_table(k: int = 10, runs: int = 50, seed: int = 1) -> pd.DataFrame:
+def methods_table(faults: int = 10, runs: int = 50, seed: int = 1) -> pd.DataFrame:
     """Each method's mean recall for each kind of fault, and its false alarms on a clean table."""
-    trials = {fault: partial(methods_trial, fault=fault, k=k) for fault in FAULTS}
-    return _means(trials | {"false alarms": partial(methods_trial, k=0)}, runs, seed)
+    trials = {fault: partial(methods_trial, fault=fault, faults=faults) for fault in FAULTS}
+    return _means(trials | {"false alarms": partial(methods_trial, faults=0)}, runs, seed)
 
 
-def variants_trial(seed: int, fault: str = "in metres", k: int = 10) -> dict[str, float]:
-    """The share of `k` faulty heights that each variant of the IQR rule finds."""
-    people, faulty = clinic(seed, fault, k)
+def variants_trial(seed: int, fault: str = "in metres", faults: int = 10) -> dict[str, float]:
+    """The share of the faulty heights that each variant of the IQR rule finds."""
+    people, faulty = clinic(seed, fault, faults)
     height = people["height"].to_numpy()
     fences = {name: rule(height) for name, rule in IQR_VARIANTS.items()}
     fences["upper fence only"] = rules.iqr(height).only("upper")
@@ -73,7 +73,10 @@ def variants_trial(seed: int, fault: str = "in metres", k: int = 10) -> dict[str
 def variants_table(runs: int = 200, seed: int = 1) -> pd.DataFrame:
     """Each variant's mean recall of gross and mild faults, and of many gross ones."""
     cases = [("in metres", 10), ("30 cm too tall", 10), ("in metres", 51)]
-    trials = {f"{fault} ({k})": partial(variants_trial, fault=fault, k=k) for fault, k in cases}
+    trials = {
+        f"{fault} ({faults})": partial(variants_trial, fault=fault, faults=faults)
+        for fault, faults in cases
+    }
     return _means(trials, runs, seed)
 
 

@@ -21,18 +21,7 @@ def curves(table: pd.DataFrame | pd.Series, *, marker: str = "", **words: Any) -
     return chart
 
 
-def bars(values: pd.Series, *, number_format: str = "{:.2f}", **words: Any) -> Chart:
-    """One labelled bar for each value, from the top down."""
-    words.setdefault("height", 1.3 + 0.35 * len(values))
-    chart = Chart(**words)
-    drawn = chart.ax.barh(values.index.astype(str), values, color=BLUE, height=0.65)
-    chart.ax.bar_label(drawn, fmt=number_format, padding=3, fontsize=9)
-    chart.ax.margins(x=0.1)
-    chart.ax.invert_yaxis()
-    return chart
-
-
-def spread(runs: pd.DataFrame, *, documented: Values = None, **words: Any) -> Chart:
+def spread(runs: pd.DataFrame, *, each: str = "one run", **words: Any) -> Chart:
     """A row of dots for each column of `repeat`'s result: one dot per run, and the median."""
     words.setdefault("height", 1.7 + 0.45 * runs.shape[1])
     chart = Chart(**words)
@@ -41,13 +30,11 @@ def spread(runs: pd.DataFrame, *, documented: Values = None, **words: Any) -> Ch
         chart.points(
             runs.iloc[:, row],
             row + jitter(len(runs), 0.25),
-            label="one fresh sample",
+            label=each,
             color=BLUE,
             alpha=0.35,
         )
     chart.ax.vlines(runs.median(), rows - 0.36, rows + 0.36, color=INK, label="median")
-    if documented is not None:
-        chart.points(documented, rows, "documented", label="this lesson's sample")
     chart.ax.set_yticks(rows, runs.columns.astype(str))
     chart.ax.set_ylim(len(rows) - 0.5, -0.5)
     return chart

@@ -58,7 +58,7 @@ class Chart:
         panel: int = 0,
         **look: Any,
     ) -> Self:
-        """Draw points in the look of their role: clean, planted, flagged or documented."""
+        """Draw points in the look of their role: clean, planted or flagged."""
         self.axes[panel].scatter(x, y, label=label, **(POINTS[role] | look))
         return self
 

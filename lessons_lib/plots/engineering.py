@@ -10,7 +10,7 @@ from lessons_lib.datasets.documented import NIGHT_HOURS
 from lessons_lib.datasets.effects import REFUSAL_RATIO
 from lessons_lib.experiments.engineering import binned, hour_encodings, logistic
 from lessons_lib.plots.chart import Chart
-from lessons_lib.plots.style import BLUE, ORANGE, REFERENCE
+from lessons_lib.plots.style import BLUE, INK, ORANGE, REFERENCE
 
 
 def draw_clock() -> Chart:
@@ -75,7 +75,10 @@ def draw_refusals(loans: pd.DataFrame) -> Chart:
         model.fit(loans[["debt", "income"]].to_numpy(), loans["refused"])
         refused = model.predict(np.column_stack([debt.ravel(), income.ravel()]))
         ax.contourf(income, debt, refused.reshape(debt.shape), [0.5, 1], colors=ORANGE, alpha=0.3)
-        chart.points(loans["income"], loans["debt"], label="applicant", panel=panel, s=8)
+        for was_refused, rows in loans.groupby("refused"):
+            look = {"marker": "^", "color": INK} if was_refused else {}
+            label = "refused" if was_refused else "accepted"
+            chart.points(rows["income"], rows["debt"], label=label, panel=panel, s=10, **look)
         ax.axline((0, 0), slope=REFUSAL_RATIO, label="true limit", **REFERENCE)
         ax.fill([], [], color=ORANGE, alpha=0.3, label="the model refuses")  # for the legend
         ax.set(xlim=(0, 120), ylim=(0, 60))

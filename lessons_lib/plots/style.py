@@ -29,14 +29,6 @@ POINTS: dict[str, dict[str, Any]] = {
         "linewidths": 0.9,
         "zorder": 4,
     },
-    "documented": {
-        "marker": "D",
-        "s": 40,
-        "color": ORANGE,
-        "edgecolors": INK,
-        "linewidths": 0.8,
-        "zorder": 4,
-    },
 }
 FENCE: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 1.1}
 REFERENCE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 1.1}

@@ -8,9 +8,9 @@ from lessons_lib.rules import iqr
 def draw_faults(seed: int = 0) -> Chart:
     """The clinic's table with each kind of fault in turn, and its columns' box plot fences."""
     chart = Chart(
-        "One fault is absurd, one is plausible, and one is inside the fences",
+        "One fault is absurd, one is possible, and one is inside the fences",
         alt="Three plots of weight against height. Heights in metres lie far to the left of the "
-        "cloud. Heights that are too tall lie just past the right-hand fence. Short and heavy "
+        "cloud. Heights that are too tall mostly lie past the right-hand fence. Short and heavy "
         "people lie off the cloud but within the fences of both columns.",
         xlabel="height (cm)",
         ylabel="weight (kg)",

@@ -64,3 +64,11 @@ def test_bad_arguments_are_named():
         shop_orders(habit_sd=-1)
     with pytest.raises(ValueError, match="over"):
         leakage.repair_trial(1, over="later rows")
+
+
+def test_when_habits_drift_only_the_earlier_rows_keep_their_promise_and_deploy_well():
+    table = leakage.repair_table(drift_sd=40, runs=20, seed=10_000)
+    flattery = table["offline"] - table["deployed"]
+    assert flattery["all other rows"] > 0.05
+    assert flattery["earlier rows"] == 0
+    assert table["deployed"].idxmin() == "training rows"

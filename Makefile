@@ -1,0 +1,46 @@
+# Each target builds what it needs in .venv, at the versions in constraints.txt.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: start test instructor lint wheel-check refresh site bench
+
+start: $(VENV)/with-test  ## copy the course to my-course/ and open it
+	$(BIN)/lessons start
+
+test: $(VENV)/with-test  ## re-run every lesson against its stored outputs, and run the tests
+	$(BIN)/python -m pytest -n auto --maxprocesses 4
+
+instructor: $(VENV)/with-instructor  ## add nbgrader, for `lessons grade` and `lessons mark`
+
+lint: $(VENV)/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-check: $(VENV)/with-dev
+	$(BIN)/python -m tools.check_wheel
+
+refresh: $(VENV)/with-test  ## re-execute the lessons, and rebuild the students' exercises
+	$(BIN)/python -m tools.refresh $(LESSONS)
+	$(BIN)/python -m tools.exercises
+
+site: $(VENV)/with-site  ## build the web site in _site/
+	$(BIN)/sphinx-build -W --keep-going -q docs _site
+
+# The peers need older libraries than the course pins, so they get an environment of their own.
+bench: .venv-bench/ready
+	.venv-bench/bin/python -m benchmarks $(ONLY)
+
+.venv-bench/ready: pyproject.toml benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install -q -r benchmarks/requirements.txt -e ".[instructor]"
+	touch $@
+
+$(VENV)/with-%: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("The course needs Python 3.11 or later: try make PYTHON=python3.13" if sys.version_info < (3, 11) else 0)'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@echo "Installing the libraries. The first time takes a few minutes."
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[$*]"
+	touch $@

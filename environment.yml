@@ -1,0 +1,28 @@
+name: outliers-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - beautifulsoup4>=4.12
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.10
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pandas>=3.0
+  - python-calamine>=0.3
+  - scikit-learn>=1.8
+  - scipy>=1.13
+  - seaborn-base>=0.13.2
+  - tqdm>=4.66
+  # for pytest
+  - nbval>=0.11
+  - openpyxl>=3.1
+  - pytest>=8
+  - pytest-xdist>=3.5
+  - pip
+  - pip:
+      - -e .
