@@ -29,13 +29,18 @@ refresh: $(VENV)/with-test  ## re-execute the lessons, and rebuild the students'
 site: $(VENV)/with-site  ## build the web site in _site/
 	$(BIN)/sphinx-build -W --keep-going -q docs _site
 
-# The peers need older libraries than the course pins, so they get an environment of their own.
-bench: .venv-bench/ready
+bench: .venv-bench/ready .venv-profiling/ready  ## time each feature beside its peer; ONLY=capper picks one
 	.venv-bench/bin/python -m benchmarks $(ONLY)
 
-.venv-bench/ready: pyproject.toml benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/python -m pip install -q -r benchmarks/requirements.txt -e ".[instructor]"
+.venv-bench/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -q -c constraints.txt -e ".[test,instructor]" "dask[distributed]" feature-engine pyod
+	touch $@
+
+# ydata-profiling needs an older pandas than the course does, and the old pkg_resources.
+.venv-profiling/ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -q ydata-profiling "setuptools<81"
 	touch $@
 
 $(VENV)/with-%: pyproject.toml constraints.txt

@@ -1,6 +1,7 @@
 """The `lessons` command. Each sub-command imports what it needs, so that `--help` is instant."""
 
 import argparse
+import io
 import os
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from typing import Any
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every letter
     try:
         return arguments.run(arguments) or 0
     except (ValueError, OSError) as error:

@@ -19,7 +19,11 @@ EMPTY = "empty"
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 _DATES = {"date", "datetime", "datetime64", "period", "time"}
 _YES_NO = [{"true", "false"}, {"yes", "no"}, {"t", "f"}, {"y", "n"}]
-_WRITTEN_DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d))([T ]\d.*)?"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_WRITTEN_DATE = (
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|"
+    rf"(\d\d?[-/. ](\d\d?|{_MONTH})|{_MONTH} \d\d?,?)[-/. ](\d\d)?\d\d)([T ]\d.*)?"
+)
 _LABEL_WORDS = {"id", "key", "code", "zip", "zipcode", "postcode", "phone", "sku", "isbn", "fips"}
 
 

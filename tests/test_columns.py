@@ -41,6 +41,8 @@ def cases(kind, values, *dtypes):
         *cases("date", DAYS.to_period("D"), None),
         *cases("date", [dt.date(2024, 1, 1 + i % 28) for i in range(N)], object),
         *cases("date", DAYS.strftime("%d/%m/%Y %H:%M"), "str"),
+        *cases("date", DAYS.strftime("%d %b %Y"), "str"),
+        *cases("date", DAYS.strftime("%B %d, %Y"), "str"),
         *cases("empty", [None] * N, object, float),
     ],
 )

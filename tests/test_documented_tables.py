@@ -1,9 +1,7 @@
 """The documented figures, to their last digit. They are written down here and nowhere else."""
 
-import pytest
-
-from lessons_lib import documented_tables
-from lessons_lib.cli import main
+import subprocess
+import sys
 
 EXPECTED = [
     [
@@ -47,11 +45,23 @@ def missing(rows, text):
     return [row for row in rows if row not in " ".join(text.split())]
 
 
-def test_the_command_prints_every_table(capsys):
-    assert main(["tables"]) == 0
-    assert missing([row for rows in EXPECTED for row in rows], capsys.readouterr().out) == []
+def printed_by(*arguments):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
 
 
-@pytest.mark.parametrize("position", [3, 1, 4, 0, 2])
-def test_each_table_comes_out_alone_and_in_any_order(position):
-    assert missing(EXPECTED[position], documented_tables.SECTIONS[position]()) == []
+def test_the_command_prints_every_table():
+    assert (
+        missing(
+            [row for rows in EXPECTED for row in rows], printed_by("-m", "lessons_lib", "tables")
+        )
+        == []
+    )
+
+
+def test_each_table_comes_out_alone_and_in_any_order():
+    order = [3, 1, 4, 0, 2]
+    script = "from lessons_lib.documented_tables import SECTIONS\n"
+    script += f"for n in {order}: print(SECTIONS[n](), end='@')"
+    for position, text in zip(order, printed_by("-c", script).split("@"), strict=False):
+        assert missing(EXPECTED[position], text) == []

@@ -73,4 +73,4 @@ def _is_odd_end(value: float, tally: Tally) -> bool:
         if value < 0 <= low:  # the only negative value
             return is_apart or count >= (8 if (rest.values % 1 == 0).all() else 3)
         return is_apart and count >= 3
-    return count >= 5 and gap > high - low and sds > 10 and len(rest.values) >= 20
+    return count >= 5 and gap > 3 * (high - low) and sds > 10 and len(rest.values) >= 20

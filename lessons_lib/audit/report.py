@@ -48,7 +48,7 @@ class Report:
         """The size of the table, and how much was found."""
         rows, columns = self.table.shape
         size = f"Rows: {rows:,}. Columns: {columns}, of which {columns - len(self.skipped)} judged."
-        return f"{size} Findings: {len(self.findings)}."
+        return f"{size} Findings: {len(self.findings)}. {self.table.attrs.get('note', '')}".strip()
 
     def skipped_by_reason(self) -> dict[str, list[str]]:
         """The skipped columns' names, under each reason."""

@@ -7,14 +7,19 @@ import numpy as np
 import pandas as pd
 
 from lessons_lib import columns
-from lessons_lib.audit import caps, codes, relationships, tails, wording
+from lessons_lib.audit import caps, cells, codes, relationships, tails, wording
+from lessons_lib.audit.cells import Column
 from lessons_lib.audit.report import KINDS, Finding, Report
 from lessons_lib.audit.tally import Tally
-from lessons_lib.inputs import Floats, as_floats
-from lessons_lib.reading import numerals
+from lessons_lib.inputs import Floats
 from lessons_lib.reading.sources import check_size
 
-RISK = 0.01  # of a false alarm from each kind of tail test, shared among all the table's columns
+COLUMN_RISK = 0.01  # the most chance of a false alarm that one column's tail may run
+TABLE_RISK = 0.03  # shared among the columns, so that a wide table is as quiet as a narrow one
+_WHY_SKIPPED = {
+    columns.MEASUREMENT: "too few values",
+    columns.NUMERIC_CATEGORY: "few distinct numbers, checked only for codes such as -999",
+}
 
 
 def audit(
@@ -34,145 +39,95 @@ def audit(
         )
     check_size(cells=frame.size)
     track = progress or (lambda steps, _: steps)
+    every = [cells.read(column) for _, column in track(frame.items(), frame.shape[1])]
+    measured = sum(column.kind == columns.MEASUREMENT for column in every)
+    risk = min(COLUMN_RISK, TABLE_RISK / max(measured, 1))
+
     findings: list[Finding] = []
     skipped: dict[Hashable, str] = {}
-    judged: list[tuple[Hashable, Floats]] = []
-    table = np.empty(frame.shape, order="F")  # the ordinary values of the judged columns
-    for label, cells in track(frame.items(), frame.shape[1]):
-        values, kind, stray = _numbers_in(cells)
-        findings += stray
-        if kind in (columns.MEASUREMENT, columns.NUMERIC_CATEGORY):
-            found, rest = _check_column(label, values, kind, RISK / frame.shape[1])
-            findings += found
-            if rest is not None:
-                table[:, len(judged)] = rest
-                judged.append((label, values))
-                continue
-        skipped[label] = _REASONS.get(kind, kind)
+    judged: list[Column] = []
+    ordinary = np.empty((len(frame), measured), order="F")
+    for position, column in track(enumerate(every), len(every)):
+        if rows := list(column.stray_rows):
+            message = wording.stray_text(column.label, frame.iloc[rows, position].tolist())
+            findings.append(
+                Finding("stray_text", [column.label], rows, message, len(rows), column.values)
+            )
+        found, rest = _check_column(column, risk)
+        findings += found
+        if rest is None:
+            skipped[column.label] = _WHY_SKIPPED.get(column.kind, column.kind)
+        else:
+            ordinary[:, len(judged)] = rest
+            judged.append(column)
     targets = track(range(len(judged)), len(judged))
-    findings += _check_relationships(table[:, : len(judged)], judged, targets)
+    findings += _check_relationships(ordinary[:, : len(judged)], judged, targets, risk / 3)
     findings.sort(key=lambda finding: (KINDS.index(finding.kind), -finding.weight))
     return Report(findings, skipped, frame.copy(deep=False))
 
 
-_REASONS = {
-    columns.MEASUREMENT: "too few values",
-    columns.NUMERIC_CATEGORY: "few distinct numbers, checked only for codes such as -999",
-}
-
-
-def _numbers_in(cells: pd.Series) -> tuple[Floats, str, list[Finding]]:
-    """A column's numbers, its kind, and any text among the numbers."""
-    if cells.dtype.kind == "m":
-        cells = cells / pd.Timedelta("1s")
-    if cells.dtype.kind == "O" and not isinstance(cells.dtype, pd.CategoricalDtype):
-        cells = (
-            cells.map(lambda cell: cell if isinstance(cell, Hashable) else str(cell))
-            if cells.dtype == object
-            else cells
-        )
-        text = cells.dropna().head(1000).astype(str)
-        decimal = numerals.decimal_mark(text) or "."
-        if not numerals.are_codes(text) and numerals.are_mostly_numbers(cells, decimal):
-            numbers = numerals.parse(cells, decimal)
-            values, kind, _ = _numbers_in(numbers)
-            unread = np.flatnonzero(numbers.isna().to_numpy() & cells.notna().to_numpy())
-            rows = [
-                row
-                for row, cell in zip(unread.tolist(), cells.iloc[unread], strict=True)
-                if str(cell).strip()
-            ]
-            if not rows or kind == columns.IDENTIFIER:
-                return values, kind, []
-            message = wording.stray_text(cells.name, cells.iloc[rows].tolist())
-            return (
-                values,
-                kind,
-                [Finding("stray_text", [cells.name], rows, message, len(rows), as_floats(numbers))],
-            )
-    kind = columns.kinds(cells.to_frame()).item()
-    is_numeric = kind in (columns.MEASUREMENT, columns.NUMERIC_CATEGORY)
-    return as_floats(cells) if is_numeric else np.empty(0), kind, []
-
-
-def _check_column(
-    label: Hashable, values: Floats, kind: str, risk: float
-) -> tuple[list[Finding], Floats | None]:
+def _check_column(column: Column, risk: float) -> tuple[list[Finding], Floats | None]:
     """One column's findings and, if it could be judged in full, its ordinary values."""
+    label, kind, values, _ = column
+    if values is None:
+        return [], None
     findings, rest = [], values.copy()
 
-    def report(finding_kind: str, where: np.ndarray, message: str, weight: float) -> None:
-        findings.append(
-            Finding(finding_kind, [label], np.flatnonzero(where).tolist(), message, weight, values)
-        )
+    def report(kind_of_finding: str, where: np.ndarray, message: str, weight: float) -> None:
+        rows = np.flatnonzero(where).tolist()
+        findings.append(Finding(kind_of_finding, [label], rows, message, weight, values))
         rest[where] = np.nan
 
     tally = Tally.of(values)
     found = codes.missing_codes(tally, well_known_only=kind != columns.MEASUREMENT)
     others = tally.without(found)
     for code in found:
-        count = tally.count(code)
-        report(
-            "missing_code",
-            values == code,
-            wording.missing_code(label, code, count, others.values),
-            count,
-        )
+        message = wording.missing_code(label, code, tally.count(code), others.values)
+        report("missing_code", values == code, message, tally.count(code))
     if kind != columns.MEASUREMENT or others.total < tails.FEWEST:
         return findings, None
 
     ordered = others.in_order()
-    (low, high), (unit_low, unit_high) = tails.usual_range(ordered, risk), tails.other_unit(ordered)
-    low, high = max(low, unit_low), min(high, unit_high)
-    is_true_zero = (rest == 0) & (low == unit_low)
-    ordinary = ordered[(low <= ordered) & (ordered <= high)]
-    for side in (
-        np.isinf(rest),
-        np.isfinite(rest) & (rest > high),
-        np.isfinite(rest) & (rest < low) & ~is_true_zero,
-    ):
-        if side.any():
-            odd = values[side]
-            message = wording.extreme(label, odd, ordinary, tails.likely_slip(odd, ordinary))
+    low, high = tails.usual_range(ordered, risk)
+    unit_low, unit_high = tails.other_unit(ordered)
+    too_high = rest > min(high, unit_high)
+    too_low = (rest < low) | ((rest < unit_low) & (rest != 0))  # zero is the same in any unit
+    usual = np.sort(rest[np.isfinite(rest) & ~too_high & ~too_low])
+    for side in (too_high | (rest == np.inf), too_low | (rest == -np.inf)):
+        if len(odd := values[side]):
+            message = wording.extreme(label, odd, usual, tails.likely_slip(odd, usual))
             report(
                 "extreme",
                 side,
                 message,
-                np.abs(odd - np.median(ordinary)).max() / (np.ptp(ordinary) or 1),
+                np.abs(odd - np.median(usual)).max() / (np.ptp(usual) or 1),
             )
 
-    tally = Tally.of(ordinary)
+    tally = Tally.of(usual)
     for value in caps.piled_ends(tally):
-        count, is_top = tally.count(value), value == ordinary[-1]
-        report("cap", values == value, wording.cap(label, value, count, tally.total, is_top), count)
-    return findings, relationships.ordinary_only(rest, ordinary)
+        message = wording.cap(label, value, tally.count(value), tally.total, value == usual[-1])
+        report("cap", values == value, message, tally.count(value))
+    return findings, relationships.ordinary_only(rest, usual)
 
 
 def _check_relationships(
-    table: Floats, judged: list[tuple[Hashable, Floats]], targets: Iterable[int]
+    table: Floats, judged: list[Column], targets: Iterable[int], risk: float
 ) -> Iterator[Finding]:
     """One finding for each broken relationship. A row is reported where it misses by most."""
-    found = [one for n in targets for one in relationships.breaks(table, n, RISK / len(judged))]
+    found = [one for target in targets for one in relationships.breaks(table, target, risk)]
     explained: dict[int, set[int]] = {}
     for one in sorted(found, key=lambda one: -one.misses.sum()):
-        involved = {one.target, *one.predictors}
-        is_new = np.array([not involved & explained.get(row, set()) for row in one.rows])
-        if is_new.any():
-            rows, misses = one.rows[is_new], one.misses[is_new]
-            for row in rows:
-                explained.setdefault(row, set()).update(involved)
-            (label, values), worst = judged[one.target], rows[misses.argmax()]
-            names = [judged[n][0] for n in one.predictors]
-            message = wording.relationship(
-                label, names, len(rows), values[worst], one.expected[worst]
-            )
-            against = table[:, one.predictors[0]].copy() if len(names) == 1 else one.expected
-            yield Finding(
-                "relationship",
-                [label, *names],
-                rows.tolist(),
-                message,
-                misses.max(),
-                table[:, one.target].copy(),
-                against,
-            )
+        involved = [one.target, *one.predictors]
+        is_new = np.array([explained.get(row, set()).isdisjoint(involved) for row in one.rows])
+        if not is_new.any():
+            continue
+        rows, misses = one.rows[is_new].tolist(), one.misses[is_new]
+        for row in rows:
+            explained.setdefault(row, set()).update(involved)
+        labels, worst = [judged[n].label for n in involved], rows[misses.argmax()]
+        message = wording.relationship(
+            labels, len(rows), table[worst, involved], one.expected[worst]
+        )
+        against = table[:, one.predictors[0]].copy() if len(involved) == 2 else one.expected
+        values = table[:, one.target].copy()
+        yield Finding("relationship", labels, rows, message, misses.max(), values, against)

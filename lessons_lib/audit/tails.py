@@ -24,11 +24,11 @@ _UNITS = {
 
 def usual_range(ordered: Floats, risk: float) -> tuple[float, float]:
     """Limits that a sorted, error-free column would pass with a chance of about `risk`."""
-    median = ordered[len(ordered) // 2]
-    lower, upper = (
-        median - reach(median - ordered, risk),
-        median + reach(ordered[::-1] - median, risk),
-    )
+    low, median, high = ordered[np.array([1, 5, 9]) * len(ordered) // 10]
+    down, up = median - low, high - median
+    # A skewed column grows by proportions from its short end, so judge its long tail from there.
+    lower = median - reach(median - ordered, risk, behind=up if down > 1.5 * up else 0)
+    upper = median + reach(ordered[::-1] - median, risk, behind=down if up > 1.5 * down else 0)
     lower_sd = (median - ordered[len(ordered) // 4]) / MAD_PER_SD
     if ordered[0] > 0 and median > 4 * lower_sd:
         # A value 100 times too small is hardly further from the median than zero is, but its
@@ -40,15 +40,18 @@ def usual_range(ordered: Floats, risk: float) -> tuple[float, float]:
     return lower, upper
 
 
-def reach(distances: Floats, risk: float) -> float:
-    """The greatest plausible distance, given distances from a centre with the largest first."""
+def reach(distances: Floats, risk: float, behind: float = 0) -> float:
+    """The greatest plausible distance, given distances from a centre with the largest first.
+
+    Proportions are measured from a point that is `behind` the centre by this much.
+    """
     deepest = max(3, int(_LARGEST_GROUP * len(distances)))
     distances = distances[distances > 0]
     depths = [depth for depth in {1, 3, 10, 100, deepest} if depth <= deepest]
-    return min(_forecast(distances, depth, risk / len(depths)) for depth in depths)
+    return min(_forecast(distances, depth, risk / 2, behind) for depth in depths)
 
 
-def _forecast(distances: Floats, depth: int, risk: float) -> float:
+def _forecast(distances: Floats, depth: int, risk: float, behind: float) -> float:
     """How far the largest `depth` distances could reach, judging by those that come after them."""
     rest = distances[depth:]
     size = min(max(40, 2 * depth), 2 * len(rest) // 3)
@@ -61,10 +64,11 @@ def _forecast(distances: Floats, depth: int, risk: float) -> float:
     # for any tail. A higher power sees more, but needs evidence that the tail is light.
     heaviness = np.mean(ranks * -np.diff(tail)) / rest.mean()
     power = np.clip((1.1 - heaviness) * 2, 0, 1) * min(1, size / 40)
-    scale = np.mean(ranks * -np.diff(boxcox(tail / tail[0], power)))
+    scale = np.mean(ranks * -np.diff(boxcox((tail + behind) / (tail[0] + behind), power)))
     chance = risk / depth / 30**power  # stricter, since that evidence could itself be luck
     scales = size * (chance ** (-1 / size) - 1)  # -log(chance), plus some for the scale's error
-    return tail[0] * max(1.5, inv_boxcox(min(scales * scale, 200), power))
+    furthest = (tail[0] + behind) * inv_boxcox(min(scales * scale, 200), power) - behind
+    return max(furthest, 1.5 * tail[0])
 
 
 def _untied(distances: Floats, size: int) -> Floats:

@@ -26,15 +26,14 @@ def extreme(label: Hashable, odd: Floats, others: Floats, slip: str) -> str:
     )
 
 
-def relationship(
-    target: Hashable, predictors: Sequence[Hashable], count: int, value: float, expected: float
-) -> str:
-    """Rows whose columns disagree."""
+def relationship(labels: Sequence[Hashable], count: int, worst: Floats, expected: float) -> str:
+    """Rows whose columns disagree. `expected` is what the others imply for the first."""
+    given = [f"{label} is {number(value)}" for label, value in zip(labels, worst, strict=True)]
     return (
-        f"{target} disagrees with {' and '.join(map(str, predictors))} in {_rows(count)}, though "
-        f"each value is ordinary by itself. {'At worst it' if count > 1 else 'It'} is "
-        f"{number(value)} where about {number(expected, 3)} is usual. Is one of them an error, or "
-        "is this a novelty? See lesson 04."
+        f"{_listed(labels)} disagree in {_rows(count)}, though each value is "
+        f"ordinary by itself. Where {_listed(given[1:])}, {labels[0]} is usually about "
+        f"{number(expected, 3)}, but {'at worst' if count > 1 else 'here'} it is "
+        f"{number(worst[0])}. Is one of them an error, or is this a novelty? See lesson 04."
     )
 
 
@@ -69,3 +68,8 @@ def _span(values: Floats) -> str:
 
 def _rows(count: int) -> str:
     return f"{count:,} row{'s' * (count != 1)}"
+
+
+def _listed(items: Sequence[object]) -> str:
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last

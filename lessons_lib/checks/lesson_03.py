@@ -29,7 +29,8 @@ def _columns(rng: RandomState) -> list[Case]:
 
 
 def _corruptions(rng: RandomState) -> list[Case]:
-    return [
+    with_its_own_outlier = np.append(rng.uniform(45, 55, 900), -500)
+    return [(with_its_own_outlier, 2, 700.0)] + [
         (rng.uniform(45, 55, n), 30, value)
         for n, value in [(150, 120.0), (900, 120.0), (200, -40.0), (800, 2.0), (2000, 62.0)]
     ]
@@ -44,6 +45,11 @@ def _counts(clean: Floats, k: int, value: float, mad_threshold: float = 3.5) -> 
     return rules.zscore(values).flag(values).sum(), rules.mad(values, mad_threshold).flag(
         values
     ).sum()
+
+
+def _counts_among_copies(clean: Floats, k: int, value: float) -> list[int]:
+    values = np.append(clean, [value] * k)
+    return [rule(values).flag(values[len(clean) :]).sum() for rule in (rules.zscore, rules.mad)]
 
 
 def _cliff(clean: Floats, value: float, t: float = 3) -> int:
@@ -153,6 +159,10 @@ QUESTIONS = {
         answer=_counts,
         mistakes=[
             ("Put the z-score rule's count first.", lambda *case: _counts(*case)[::-1]),
+            (
+                "Count the flags in the whole column, not only among the copies.",
+                _counts_among_copies,
+            ),
             ("The MAD rule's threshold is 3.5, not 3.", partial(_counts, mad_threshold=3)),
             (
                 "Low values count too: compare the absolute score with the threshold.",

@@ -88,7 +88,7 @@ def _repeats_to_hide(data: SimpleNamespace, cut: float = 2.72, ddof: int = 0) ->
 
 
 QUESTIONS = {
-    "ordinary_apart": Choice(
+    "two_verdicts": Choice(
         answer="b",
         mistakes={
             "a": "One moderate value among hundreds hardly changes a standard deviation.",
@@ -175,7 +175,7 @@ QUESTIONS = {
         ],
         moral="There is always a top five, so look for a gap in the distances too.",
     ),
-    "raising_the_quota": Choice(
+    "raising_contamination": Choice(
         answer="a",
         mistakes={
             "b": "The splits are random, and take no notice of this setting.",

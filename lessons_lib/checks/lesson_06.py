@@ -174,6 +174,8 @@ QUESTIONS = {
     ),
     "tow_r2": Value(
         answer=_tow_r2,
+        rtol=0,
+        atol=0.00051,
         mistakes=[
             ("Give the score without the product first.", lambda d: _tow_r2(d)[::-1]),
             (

@@ -13,7 +13,8 @@ from lessons_lib.inputs import Floats
 def make_data(rng: RandomState) -> SimpleNamespace:
     """A courier's past deliveries, with four kinds of fault, and later ones to be scored on."""
     pace, loading = rng.uniform(1.5, 4), rng.uniform(0.3, 0.8)
-    past, later = (_deliveries(rng, rows, pace, loading) for rows in (rng.randint(700, 1100), 300))
+    log = _deliveries(rng, rng.randint(1000, 1400), pace, loading)
+    past, later = log.iloc[:-300].copy(), log.iloc[-300:].reset_index(drop=True)
     middling = past.index[past["km"].between(*past["km"].quantile([0.3, 0.7]))]
     short = past.index[past["km"].between(*past["km"].quantile([0.05, 0.15]))]
     slipped, mismatched = int(rng.choice(middling)), int(rng.choice(short))
@@ -44,7 +45,8 @@ def _deliveries(rng: RandomState, rows: int, pace: float, loading: float) -> pd.
 def _repairs(rng: RandomState) -> list[Case]:
     small = pd.DataFrame({"km": [5.0, 1200.0, 200.0], "temp_c": [-999.0, 12.0, -4.0]})
     drawn = pd.DataFrame({"km": rng.uniform(1, 400, 30), "temp_c": rng.choice([-99.0, 3, 18], 30)})
-    return [(small, -999), (drawn, -99)]
+    alike = pd.DataFrame({"km": [99.0, 12.0], "temp_c": [15.0, 99.0]})
+    return [(small, -999), (drawn, -99), (alike, 99)]
 
 
 def _mended(rows: pd.DataFrame, code: float, fill: float = np.nan) -> pd.DataFrame:
@@ -119,6 +121,10 @@ QUESTIONS = {
             (
                 "Keep every row: turn the bad values into gaps.",
                 lambda rows, code: _mended(rows, code).dropna(),
+            ),
+            (
+                "The code applies to temp_c alone.",
+                lambda rows, code: _mended(rows, code).replace(code, np.nan),
             ),
             ("Zero is a value. A gap is np.nan.", lambda rows, code: _mended(rows, code, 0)),
             (

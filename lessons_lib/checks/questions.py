@@ -5,12 +5,15 @@ Marking has two steps. `observe` turns an answer into plain data, calling it if 
 """
 
 import copy
+import dis
+import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.random import RandomState
 
 from lessons_lib.checks.comparing import brief, is_blank, matches, plain
@@ -40,7 +43,8 @@ def observe(answer: Any, cases: Sequence[Case]) -> Observation:
             return {"result": plain(answer)}
         if not callable(answer):
             return {"error": "TypeError", "detail": "pass the function itself, without calling it"}
-        return {"result": [plain(answer(*copy.deepcopy(case))) for case in cases]}
+        results = [plain(answer(*copy.deepcopy(case))) for case in cases]
+        return {"result": results, "has_code": _has_code(answer)}
     except Exception as error:
         return {"error": type(error).__name__, "detail": " ".join(str(error).split())[:200]}
 
@@ -61,7 +65,8 @@ class Question:
         if "error" in seen:
             return Verdict(WRONG, f"Your answer raised {seen['error']}.", f"({seen['detail']})")
         if is_blank(seen["result"]):
-            return Verdict(BLANK)
+            forgot = Verdict(WRONG, "Your function returned nothing: end it with `return`.")
+            return forgot if seen.get("has_code") else Verdict(BLANK)
         return self._fault(seen["result"], data, cases) or Verdict(RIGHT, self.moral)
 
     def _fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict | None:
@@ -104,15 +109,12 @@ class Value(Question):
         return matches(result, plain(expected), rtol=rtol, atol=self.atol, any_order=self.any_order)
 
     def _unknown_fault(self, result: Any, data: Any, cases: Sequence[Case]) -> Verdict:
-        expected = plain(self.answer(copy.deepcopy(data)))
+        right = self.answer(copy.deepcopy(data))
+        expected = plain(right)
+        if isinstance(expected, str):
+            return Verdict(WRONG, "That is not it.")
         if not isinstance(expected, float):
-            same_size = isinstance(result, list | dict) and len(result) == len(expected)
-            problem = (
-                "Those are not the values."
-                if same_size
-                else "That is not the right number of values."
-            )
-            return Verdict(WRONG, "That is not it." if isinstance(expected, str) else problem)
+            return Verdict(WRONG, self._first_wrong_item(result, right))
         if not isinstance(result, float):
             return Verdict(WRONG, "The answer is a single number.")
         if np.isnan(result):
@@ -122,6 +124,17 @@ class Value(Question):
         if np.isclose(result, expected, rtol=0.05) and not expected.is_integer():
             return Verdict(WRONG, "That is close: give at least three significant digits.")
         return Verdict(WRONG, f"That is too {'large' if result > expected else 'small'}.")
+
+    def _first_wrong_item(self, result: Any, right: Any) -> str:
+        if not isinstance(result, list | dict) or len(result) != len(right):
+            return "That is not the right number of values."
+        if isinstance(result, list) and not (
+            self.any_order or isinstance(right, dict | pd.DataFrame)
+        ):
+            for place, (given, expected) in enumerate(zip(result, right, strict=True), start=1):
+                if not self.same(given, expected):
+                    return f"Item {place} of {len(right)} is not right."
+        return "Those are not the values."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,6 +186,14 @@ class Choice(Question):
             return None
         letters = ", ".join(f'"{option}"' for option in sorted([self.answer, *self.mistakes]))
         return Verdict(WRONG, self.mistakes.get(letter, f"Answer with one of {letters}."))
+
+
+def _has_code(function: Any) -> bool:
+    """Whether a function does more than the ``...`` that it was handed out with."""
+    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+    return not inspect.isfunction(function) or any(
+        step.opname not in idle for step in dis.get_instructions(function)
+    )
 
 
 def _all_whole(answer: Any) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_score, cross_validate
@@ -34,16 +35,18 @@ def hour_table(seed: int | None = None) -> pd.DataFrame:
     events = datasets.night_events(seed)
     models = {
         "logistic regression": logistic(),
-        "forest": RandomForestClassifier(random_state=0),
+        "forest": RandomForestClassifier(random_state=0, n_jobs=1),
     }
-    scores = {
-        encoding: {
-            name: cross_val_score(model, X, events["event"]).mean()
-            for name, model in models.items()
-        }
-        for encoding, X in hour_encodings(events["hour"].to_numpy()).items()
-    }
-    return pd.DataFrame(scores).T.assign(baseline=_baseline(events)).rename_axis("features")
+    encodings = hour_encodings(events["hour"].to_numpy())
+    # Through joblib, so that a caller may share the six scores among several cores.
+    folds = Parallel()(
+        delayed(cross_val_score)(model, X, events["event"], n_jobs=1)
+        for X in encodings.values()
+        for model in models.values()
+    )
+    scores = np.mean(folds, axis=1).reshape(len(encodings), len(models))
+    table = pd.DataFrame(scores, index=pd.Index(encodings, name="features"), columns=list(models))
+    return table.assign(baseline=_baseline(events))
 
 
 def _baseline(events: pd.DataFrame) -> float:

@@ -52,7 +52,7 @@ def whole_row_trial(
     return {
         "IsolationForest flags it": bool(forest.predict(people[-1:])[0] == -1),
         "EllipticEnvelope flags it": bool(envelope.predict(people[-1:])[0] == -1),
-        "rows further by Mahalanobis": int((distances > distances[-1]).sum()),
+        "rows with a larger Mahalanobis distance": int((distances > distances[-1]).sum()),
     }
 
 

@@ -34,7 +34,7 @@ def draw_divergence(scaled: pd.DataFrame, differences: pd.DataFrame, faulty: pd.
     near = slice(hours[0] - 48, hours[-1] + 48)
     difference = differences.iloc[:, 0]
     chart = Chart(
-        "The faulty readings are ordinary, but their gap from the others is not",
+        "The faulty readings are ordinary, but their gap is not",
         alt="Three scaled series move together, until one drops below the other two for some "
         "hours. Its difference from another series leaves zero during just those hours.",
         xlabel="hour",

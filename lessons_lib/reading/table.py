@@ -89,7 +89,9 @@ def _as_values(file: TextFile | Workbook, header_row: int, decimal: str | None) 
         raise ValueError("it has a header but no rows")
     first_cell = str(table.iloc[-1].dropna().iloc[0]).lower().rstrip(":")
     if first_cell in ("total", "totals", "grand total", "sum"):
+        note = f"Row {table.index[-1]} holds totals, and was left out."
         table = table.iloc[:-1].infer_objects()
+        table.attrs["note"] = note
     return table
 
 

@@ -37,12 +37,19 @@ def test_any_sound_form_is_right(expected, given):
         (0.256, 0.26, "three significant digits"),
         (0.25, np.nan, "NaN"),
         (0.25, [1, 2], "single number"),
-        ([1, 2], [2, 1], "not the values"),
+        ([1, 2], [2, 1], "Item 1 of 2 is not right"),
         ([1, 2], "12", "number of values"),
     ],
 )
 def test_a_wrong_answer_is_told_why(expected, given, message):
     assert message in reply(expected, given).message
+
+
+def test_a_forgotten_return_is_not_a_blank():
+    def forgetful(values):
+        values.mean()
+
+    assert "returned nothing" in Exercise("03").verdict("z_scores", forgetful).message
 
 
 def test_hints_come_one_at_a_time(capsys):
