@@ -60,7 +60,11 @@ def mark(
             if failure := session.run(copies.setup_for(sheet, variant), seconds=60).get("failure"):
                 raise StoppedError(f"the set-up cell failed ({failure})")
         code: list[str] = []
+        unshown = {name: task.shown for name, (_, task) in questions.items()}
         for name, section in sections:
+            # An answer may use a variable from the code that its question shows.
+            for source in unshown.pop(name, []):
+                session.run(source)
             for cell in section:
                 shown = session.run(cell.source) if cell.is_code else {}
                 work[name].cells.append(

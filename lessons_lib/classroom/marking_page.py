@@ -25,6 +25,8 @@ def serve(assignment: Assignment) -> None:
         "--ServerApp.open_browser=True",
     ]
     command.append(f"--ServerApp.default_url=/formgrader/gradebook/{NAME}/{NAME}")
+    # Or a login made on nbgrader's page would cover that page's address alone, and not its data.
+    command.append("--IdentityProvider.cookie_options=path=/")
     with subprocess.Popen(command, cwd=database.parent) as server:
         reported = database.stat().st_mtime_ns
         try:

@@ -80,6 +80,10 @@ ACCIDENTS = {
         [],
     ),
     "chatty": (prefix("cliffs-answer", "print('x' * 10**7)"), []),
+    "built_on_shown": (
+        rewrite("sd_inflation-answer", "sd_inflation = column.std() / probes.std()"),
+        [],
+    ),
     "reused": (prefix("cliffs-answer", "sd_inflation = 0"), []),
     "syntax": (prefix("z_scores-answer", "def ("), ["z_scores"]),
     "loop": (prefix("sd_inflation-answer", "sum(range(10**15))"), ["sd_inflation"]),
@@ -208,7 +212,7 @@ def test_the_reports(graded):
     assert "[" not in course.text("feedback/prying.txt")
     assert "over 3 seconds" in course.text("feedback/loop.txt")
     assert "Nobody's: notes.pdf" in course.text("summary.txt")
-    assert "first:\n  z_scores: missed by 6 of 20" in course.text("summary.txt")
+    assert "first:\n  z_scores: missed by 6 of 21" in course.text("summary.txt")
     page = course.text("nbgrader/autograded/markup/assignment/assignment.ipynb")
     assert "**Rubric**" in page
     assert "script" in page
