@@ -17,6 +17,7 @@ dependencies:
   - scikit-learn>=1.8
   - scipy>=1.13
   - seaborn-base>=0.13.2
+  - threadpoolctl>=3.2
   - tqdm>=4.66
   # for pytest
   - nbval>=0.11

@@ -5,6 +5,7 @@ bend. A row is reported if its miss is beyond the tail of all the misses, and it
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,12 +45,12 @@ def breaks(table: Floats, target: int, risk: float) -> Iterator[Break]:
     for predictors, in_logs in _candidates(sample, target):
         used = table[:, [target, *predictors]]
         used = np.log(np.where(used > 0, used, np.nan)) if in_logs else used
-        rows = np.flatnonzero(~np.isnan(used).any(axis=1))
+        rows = np.flatnonzero(~np.isnan(used.sum(axis=1)))
         if len(rows) < FEWEST:
             continue
         y, X = used[rows, 0], used[rows, 1:]
-        along = X[:, 0] if len(predictors) == 1 else _predicted(X, y)
-        expected = _predicted(_bends(along), y)
+        along = X[:, 0] if len(predictors) == 1 else _straight(X, y)
+        expected = _curved(along, y)
         misses = np.abs(y - expected) / _usual_miss(along, y, expected)
         # An exact relationship has no misses to judge by, so it is lent some small ones.
         ordered = np.sort(np.maximum(misses, np.linspace(0, 1, len(misses))))[::-1]
@@ -114,25 +115,38 @@ def _best_sum(sample: Floats, target: int) -> tuple[float, list[int]]:
     return (float(covariance[0, 0]), chosen) if chosen else (1.0, [])
 
 
-def _bends(along: Floats) -> Floats:
-    """Columns that let a linear model bend at a few points."""
-    knots = np.quantile(
-        along[_some_rows(len(along))], np.linspace(0, 1, min(9, len(along) // 40) + 2)[:-1]
-    )
-    return np.column_stack([along, *(np.maximum(along - knot, 0) for knot in knots[1:])])
+def _straight(X: Floats, y: Floats) -> Floats:
+    """What a straight line predicts for each row."""
+    sample = _some_rows(len(y))
+    intercept, slopes = _fit(X[sample], y[sample])
+    return intercept + X @ slopes
 
 
-def _predicted(X: Floats, y: Floats) -> Floats:
+def _curved(x: Floats, y: Floats) -> Floats:
+    """What a line that may bend at a few points predicts for each row."""
+    sample = _some_rows(len(y))
+    knots = np.quantile(x[sample], np.linspace(0, 1, min(9, len(x) // 40) + 2))
+    knots[[0, -1]] = x.min(), x.max()
+
+    def bends(at: Floats) -> Floats:
+        return np.maximum(at[:, None] - knots[:-1], 0)
+
+    intercept, slopes = _fit(bends(x[sample]), y[sample])
+    return np.interp(x, knots, intercept + bends(knots) @ slopes)
+
+
+def _fit(X: Floats, y: Floats) -> tuple[float, Floats]:
     """Least squares, refitted without the worst misses so that they cannot pull it (lesson 05)."""
-    sample = kept = _some_rows(len(y))
-    centre, scale = X[sample].mean(axis=0), np.ptp(X[sample], axis=0)
+    centre, scale = X.mean(axis=0), np.ptp(X, axis=0)
     scale[scale == 0] = 1
+    design = np.column_stack([np.ones(len(y)), (X - centre) / scale])
+    kept = np.ones(len(y), dtype=bool)
     for _ in range(3):
-        design = np.column_stack([np.ones(len(kept)), (X[kept] - centre) / scale])
-        intercept, *slopes = np.linalg.lstsq(design, y[kept])[0]
-        misses = np.abs(y[sample] - intercept - (X[sample] - centre) @ (slopes / scale))
-        kept = sample[misses <= 2 * np.quantile(misses, 0.9)]
-    return intercept + (X - centre) @ (slopes / scale)
+        weights = np.linalg.lstsq(design[kept], y[kept])[0]
+        misses = np.abs(y - design @ weights)
+        kept = misses <= 2 * np.quantile(misses, 0.9)
+    slopes = weights[1:] / scale
+    return weights[0] - centre @ slopes, slopes
 
 
 def _usual_miss(along: Floats, y: Floats, expected: Floats) -> Floats:
@@ -153,6 +167,7 @@ def _alone(suspects: np.ndarray, along: Floats, y: Floats, expected: Floats) -> 
     return suspects[distances[:, 0] > np.abs(y - expected)[suspects] / np.std(y) / 3]
 
 
+@lru_cache(maxsize=8)
 def _some_rows(length: int) -> np.ndarray:
     """The positions of a sample. They are random, since a regular step could match a cycle."""
     if length <= _SAMPLE:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from lessons_lib import columns
 from lessons_lib.audit import caps, cells, codes, relationships, tails, wording
@@ -61,7 +62,8 @@ def audit(
             ordinary[:, len(judged)] = rest
             judged.append(column)
     targets = track(range(len(judged)), len(judged))
-    findings += _check_relationships(ordinary[:, : len(judged)], judged, targets, risk / 3)
+    with threadpool_limits(1):  # the fits are tiny, and on a busy machine threads slow them tenfold
+        findings += _check_relationships(ordinary[:, : len(judged)], judged, targets, risk / 3)
     findings.sort(key=lambda finding: (KINDS.index(finding.kind), -finding.weight))
     return Report(findings, skipped, frame.copy(deep=False))
 

@@ -73,10 +73,11 @@ def _forecast(distances: Floats, depth: int, risk: float, behind: float) -> floa
 
 def _untied(distances: Floats, size: int) -> Floats:
     """The first few distances, with each run of ties spread out towards the next value down."""
-    starts = np.flatnonzero(np.diff(distances, prepend=np.inf))[: size + 1]
-    return np.interp(
-        np.arange(size), [*starts, len(distances)], [*distances[starts], distances[-1] / 2]
-    )
+    head = distances[:size]
+    starts = np.flatnonzero(np.diff(head, prepend=np.inf))
+    end = int(np.argmax(distances < head[-1])) or len(distances)  # of the last run
+    next_down = distances[end] if end < len(distances) else head[-1] / 2
+    return np.interp(np.arange(size), np.append(starts, end), np.append(head[starts], next_down))
 
 
 def other_unit(ordered: Floats) -> tuple[float, float]:

@@ -4,6 +4,6 @@ A function named ``..._table`` returns a small table. One named ``..._trial`` ta
 returns one run's measurements, ready for `repeat`.
 """
 
-from lessons_lib.experiments.repetition import repeat, summarise
+from lessons_lib.experiments.repetition import medians, repeat, summarise
 
-__all__ = ["repeat", "summarise"]
+__all__ = ["medians", "repeat", "summarise"]

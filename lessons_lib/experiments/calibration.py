@@ -98,15 +98,6 @@ def planted_trial(seed: int, unit: float = 1) -> dict[tuple[str, str], float]:
     return result
 
 
-def median_table(runs: pd.DataFrame) -> pd.DataFrame:
-    """The medians of many runs of `planted_trial`, with a row for each transform."""
-    medians = {
-        count: {name: runs[count, name].median() for name in TRANSFORMS}
-        for count in ("errors found", "false alarms")
-    }
-    return pd.DataFrame(medians).rename_axis("transform")
-
-
 def code_table(seed: int = 0) -> pd.DataFrame:
     """What three plans flag in skewed readings that hold both errors and a code for "missing"."""
     readings, planted = skewed.sensor_readings(seed, coded=0.03)

@@ -41,10 +41,10 @@ def hour_table(seed: int | None = None) -> pd.DataFrame:
     # Through joblib, so that a caller may share the six scores among several cores.
     folds = Parallel()(
         delayed(cross_val_score)(model, X, events["event"], n_jobs=1)
-        for X in encodings.values()
+        for X in reversed(encodings.values())  # the slowest first, so that no core is left waiting
         for model in models.values()
     )
-    scores = np.mean(folds, axis=1).reshape(len(encodings), len(models))
+    scores = np.mean(folds, axis=1).reshape(len(encodings), len(models))[::-1]
     table = pd.DataFrame(scores, index=pd.Index(encodings, name="features"), columns=list(models))
     return table.assign(baseline=_baseline(events))
 

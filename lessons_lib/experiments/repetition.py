@@ -48,3 +48,15 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     """
     summary = runs.astype(float).quantile([0.05, 0.5, 0.95]).T
     return summary.set_axis(["5%", "median", "95%"], axis="columns")
+
+
+def medians(runs: pd.DataFrame) -> pd.DataFrame:
+    """The median of each measurement, for a trial that names them by (column, row) pairs.
+
+    >>> medians(repeat(lambda seed: {("score", "a"): seed, ("score", "b"): -seed}, runs=3))
+       score
+    a    2.0
+    b   -2.0
+    """
+    middle = runs.median()
+    return pd.DataFrame({column: middle[column] for column in middle.index.unique(0)})

@@ -109,14 +109,6 @@ def contest_trial(seed: int, models: Models, problems: Problems) -> dict[tuple[s
     }
 
 
-def medians(runs: pd.DataFrame) -> pd.DataFrame:
-    """The median scores of repeated contests: a row for each model, a column for each problem."""
-    table: dict[str, dict[str, float]] = {}
-    for problem, name in runs.columns.tolist():
-        table.setdefault(problem, {})[name] = runs[problem, name].median()
-    return pd.DataFrame(table)
-
-
 def breakdown_table(
     models: Models,
     counts: Sequence[int] = (0, 1, 2, 4, 8, 12, 14, *range(20, 121, 10)),

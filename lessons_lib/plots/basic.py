@@ -21,22 +21,24 @@ def curves(table: pd.DataFrame | pd.Series, *, marker: str = "", **words: Any) -
     return chart
 
 
-def spread(runs: pd.DataFrame, *, each: str = "one run", **words: Any) -> Chart:
-    """A row of dots for each column of `repeat`'s result: one dot per run, and the median."""
-    words.setdefault("height", 1.7 + 0.45 * runs.shape[1])
-    chart = Chart(**words)
-    rows = np.arange(runs.shape[1])
-    for row in rows:
-        chart.points(
-            runs.iloc[:, row],
-            row + jitter(len(runs), 0.25),
-            label=each,
-            color=BLUE,
-            alpha=0.35,
-        )
-    chart.ax.vlines(runs.median(), rows - 0.36, rows + 0.36, color=INK, label="median")
-    chart.ax.set_yticks(rows, runs.columns.astype(str))
-    chart.ax.set_ylim(len(rows) - 0.5, -0.5)
+def spread(
+    runs: pd.DataFrame | dict[str, pd.DataFrame], *, each: str = "one run", **words: Any
+) -> Chart:
+    """A row of dots for each column of `repeat`'s result: one dot per run, and the median.
+
+    Several results, by name, get a panel each.
+    """
+    results = runs if isinstance(runs, dict) else {"": runs}
+    words.setdefault("height", 1.7 + 0.45 * max(table.shape[1] for table in results.values()))
+    chart = Chart(panels=list(results), sharex=True, sharey=True, **words)
+    for panel, (ax, table) in enumerate(zip(chart.axes, results.values(), strict=True)):
+        rows = np.arange(table.shape[1])
+        heights = rows + jitter(len(table), 0.25)[:, None]
+        faintness = 0.35 if len(table) > 50 else 0.65
+        chart.points(table, heights, label=each, panel=panel, color=BLUE, alpha=faintness)
+        ax.vlines(table.median(), rows - 0.36, rows + 0.36, color=INK, label="median")
+        ax.set_yticks(rows, table.columns.astype(str))
+        ax.set_ylim(len(rows) - 0.5, -0.5)
     return chart
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any, Self
@@ -101,7 +102,8 @@ class Chart:
         }
         self.figure.legends.clear()
         if labelled:
-            across = max(1, min(len(labelled), 95 // (max(map(len, labelled)) + 7)))
+            lines = math.ceil(sum(len(label) + 8 for label in labelled) / 100)
+            across = math.ceil(len(labelled) / lines)
             self.figure.legend(
                 labelled.values(), labelled, loc="outside lower center", ncols=across
             )

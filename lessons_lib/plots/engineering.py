@@ -62,7 +62,7 @@ def draw_refusals(loans: pd.DataFrame) -> Chart:
         "forest": RandomForestClassifier(10, random_state=0),
     }
     chart = Chart(
-        "A limit on a ratio is a straight line, which a forest builds from steps",
+        "A ratio's limit is a straight line, which a forest builds from steps",
         alt="Two plots of debt against income. The linear model's border between refused and "
         "accepted is straight and close to the true limit. The forest's is a staircase.",
         xlabel="income (thousands)",

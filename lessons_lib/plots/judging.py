@@ -1,14 +1,9 @@
 """Figures for lesson 11."""
 
-from collections.abc import Mapping
-from typing import Any
-
-import numpy as np
 import pandas as pd
 
 from lessons_lib.plots.basic import jitter
 from lessons_lib.plots.chart import Chart
-from lessons_lib.plots.style import BLUE, INK
 
 
 def draw_threshold(score: pd.Series, ill: pd.Series, threshold: float) -> Chart:
@@ -32,20 +27,4 @@ def draw_threshold(score: pd.Series, ill: pd.Series, threshold: float) -> Chart:
             chart.ax.text(threshold, level + 0.38, text, ha=side, fontsize=9)
     chart.ax.set(yticks=[], ylim=(-0.4, 1.6))
     chart.ax.spines["left"].set_visible(False)
-    return chart
-
-
-def draw_contests(contests: Mapping[str, pd.DataFrame], **words: Any) -> Chart:
-    """A panel for each set of runs: one dot per run and detector, and the medians."""
-    words.setdefault("height", 1.8 + 0.4 * max(runs.shape[1] for runs in contests.values()))
-    chart = Chart(panels=list(contests), sharex=True, sharey=True, **words)
-    for panel, runs in enumerate(contests.values()):
-        rows = np.arange(runs.shape[1])
-        for row in rows:
-            height = row + jitter(len(runs), 0.22)
-            chart.points(runs.iloc[:, row], height, label="one run", panel=panel, color=BLUE)
-        ax = chart.axes[panel]
-        ax.vlines(runs.median(), rows - 0.36, rows + 0.36, color=INK, label="median")
-        ax.set_yticks(rows, runs.columns)
-        ax.set(xlim=(-0.05, 1.05), xticks=[0, 0.5, 1], ylim=(len(rows) - 0.5, -0.5))
     return chart

@@ -10,7 +10,7 @@ from sklearn.preprocessing import PowerTransformer
 
 from lessons_lib import datasets, rules
 from lessons_lib.datasets.skewed import sensor_readings
-from lessons_lib.experiments import calibration, repeat
+from lessons_lib.experiments import calibration, medians, repeat
 
 SEED = 10_000
 fresh = partial(repeat, runs=15, first_seed=SEED)
@@ -89,7 +89,7 @@ def test_yeo_johnsons_ceiling_lies_inside_the_fence():
 
 def test_larger_numbers_cure_yeo_johnson():
     runs = fresh(partial(calibration.planted_trial, unit=100), runs=8)
-    assert calibration.median_table(runs).loc["Yeo-Johnson", "errors found"] > 40
+    assert medians(runs).loc["Yeo-Johnson", "errors found"] > 40
 
 
 @pytest.mark.parametrize("seed", range(SEED, SEED + 5))

@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from lessons_lib import datasets
 from lessons_lib.datasets import taxi
-from lessons_lib.experiments import repeat, treating
+from lessons_lib.experiments import medians, repeat, treating
 from lessons_lib.treatments import Capper, OutlierFlagger, OutlierImputer, TrimmedRegressor
 
 fresh = partial(repeat, runs=15, first_seed=10_000)
@@ -43,7 +43,7 @@ def contest(models, problems):
 
 @pytest.fixture(scope="module")
 def menu():
-    return treating.medians(contest(MENU, {**treating.ERRORS, **treating.GENUINE}))
+    return medians(contest(MENU, {**treating.ERRORS, **treating.GENUINE}))
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def places():
         "cap both": treating.capping_both(),
         "forest": RandomForestRegressor(n_estimators=5, random_state=0),
     }
-    return treating.medians(contest(ROBUST | others, treating.PLACES))
+    return medians(contest(ROBUST | others, treating.PLACES))
 
 
 def test_removing_beats_capping_which_beats_nothing():
@@ -94,7 +94,7 @@ def test_cleaning_the_test_set_flatters_removal_and_reverses_the_verdict():
     rivals = {name: MENU[name] for name in ("nothing", "remove")}
     runs = fresh(partial(treating.cleaned_test_trial, models=rivals))
     assert (runs["cleaned test set", "remove"] > runs["whole test set", "remove"] + 0.05).all()
-    assert treating.medians(runs).idxmax().tolist() == ["nothing", "remove"]
+    assert medians(runs).idxmax().tolist() == ["nothing", "remove"]
 
 
 @pytest.mark.parametrize(("where", "low", "high"), [("X", 0.7, 1.6), ("y", 8, 20)])
