@@ -4,6 +4,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -45,14 +46,15 @@ def auditing() -> None:
             table = pd.concat(parts, axis="columns").round(4)
             table.iloc[5, ::6] = -999
             table.to_csv(file, index=False)
-            printed: list[str] = []
-            whole = seconds(partial(_profile, file, printed))
-            report(
-                f"`audit(frame).to_html()`, {rows:,} × 30",
-                seconds(partial(_page, table)),
-                float(printed[0]),
+            inside: list[float] = []
+            race(
+                f"`lessons audit --html`, {rows:,} × 30",
+                command,
+                partial(_profile, file, inside),
+                3,
             )
-            report(f"`lessons audit --html`, {rows:,} × 30", seconds(command), whole)
+            ours = median(seconds(partial(_page, table)) for _ in inside)
+            report(f"`audit(frame).to_html()`, {rows:,} × 30", ours, median(inside))
         for rows in (30_751, 307_511):
             wide_table(rows)[0].to_csv(file, index=False, float_format="%.2f")
             print(f"| `lessons audit --html`, {rows:,} × 122 | {seconds(command):.3g} s | | |")
@@ -62,10 +64,10 @@ def _page(table: pd.DataFrame) -> str:
     return audit(table).to_html()
 
 
-def _profile(file: Path, printed: list[str]) -> None:
-    printed.append(
-        run(Path(".venv-profiling/bin/python").absolute(), "-c", _PROFILE, file).split()[-1]
-    )
+def _profile(file: Path, times: list[float]) -> None:
+    """Run the peer's whole process, and note how long its report alone took."""
+    printed = run(Path(".venv-profiling/bin/python").absolute(), "-c", _PROFILE, file)
+    times.append(float(printed.split()[-1]))
 
 
 def waiting() -> None:

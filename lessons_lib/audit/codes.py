@@ -8,6 +8,7 @@ from lessons_lib import rules
 from lessons_lib.audit.tally import Tally
 
 _NINES = re.compile(r"-?(9{3,}(\.9+|\.25)?|9{3,}[78]|8{4,})|-99(\.9+)?")
+_COMMONEST = [999, 9999, 99999]  # looked for even inside a long tail, with either sign
 _COMPUTER_LIMITS = {-32768, -32767, 32767, 65535, -(2**31), 2**31 - 1}
 _MODEST = {-1, -9, 99, 99.9, 99.99}  # usual as codes, but ordinary as values too
 
@@ -15,8 +16,8 @@ _MODEST = {-1, -9, 99, 99.9, 99.99}  # usual as codes, but ordinary as values to
 def missing_codes(tally: Tally, *, well_known_only: bool = False) -> list[float]:
     """The values of a column that look like codes."""
     ends = {*tally.values[:3], *tally.values[-3:]}
-    repeated = tally.values[tally.counts >= 4]
-    suspects = {v for v in {*ends, *repeated[np.abs(repeated) >= 99]} if _is_well_known(v)}
+    within = tally.values[(tally.counts >= 4) | np.isin(np.abs(tally.values), _COMMONEST)]
+    suspects = {v for v in {*ends, *within[np.abs(within) >= 99]} if _is_well_known(v)}
     rest = tally.without(suspects)
     codes = [value for value in suspects if _is_unlike(value, tally, rest)]
     if well_known_only:
@@ -36,7 +37,7 @@ def _is_well_known(value: float) -> bool:
 
 
 def _is_unlike(value: float, tally: Tally, rest: Tally) -> bool:
-    """Whether a number like -999 stands apart from the others, or is far commoner than they are."""
+    """Whether a number like -999 stands apart, is too great a coincidence, or is piled up."""
     if len(rest.values) == 0:
         return value < 0 or value > 999
     low, high = rest.values[[0, -1]]
@@ -45,12 +46,12 @@ def _is_unlike(value: float, tally: Tally, rest: Tally) -> bool:
     top = rest.values[-20:]
     if value > 0 and np.mean(np.round(top % 10, 2) >= 9) > 0.5:  # prices end in 9 too
         return value > 10 * high
-    gap = max(low - value, value - high)
-    return (
-        gap > 10 * rest.step_near(value)
-        or gap > (high - low) / 10
-        or tally.pile_height(value, 10) >= 4
-    )
+    gap, step = max(low - value, value - high), rest.step_near(value)
+    is_apart = gap > min(10 * step, (high - low) / 10)
+    # Where values are sparse, hardly any would land on so special a number by chance.
+    finest = 1 if np.mean(rest.values % 1 == 0) > 0.05 else np.diff(rest.values).min(initial=1)
+    room = max(step, np.abs(rest.values - value).min())
+    return is_apart or room > 200 * finest or tally.pile_height(value, 10) >= 4
 
 
 def _is_odd_end(value: float, tally: Tally) -> bool:

@@ -58,6 +58,13 @@ def test_codes_are_set_aside_before_the_rest_is_judged(code, count):
     assert found(values) == [("missing_code", list(range(count))), ("extreme", [599])]
 
 
+def test_a_lone_code_is_found_inside_a_long_tail():
+    values = RandomState(0).lognormal(6, 2, 5000).round(2)
+    values[3] = 9999
+    assert values.max() > 9999
+    assert found(values) == [("missing_code", [3])]
+
+
 def test_prices_that_end_in_nine_are_no_codes():
     assert found(RandomState(0).choice([*range(49, 900, 50), 999], 500)) == []
 
