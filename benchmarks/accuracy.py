@@ -12,7 +12,7 @@ from lessons_lib import rules
 from lessons_lib.audit import audit
 from lessons_lib.experiments import repeat
 
-FIRST_SEED = 50_000  # the tests and lessons use none of these
+FIRST_SEED = 70_000  # the audit was not tuned on any of these
 RUNS = {50: 400, 500: 400, 5000: 400, 100_000: 100}  # for each number of rows
 Method = Callable[[pd.DataFrame], np.ndarray]
 

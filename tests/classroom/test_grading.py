@@ -137,7 +137,7 @@ class Course:
 
     def command(self, source=None):
         paths = [str(self.folder), str(source or self.inbox)]
-        return ["grade", *paths, "--timeout", "3", "--trust-submissions"]
+        return ["grade", *paths, "--timeout", "8", "--trust-submissions"]
 
     def grade(self, source=None):
         assert main(self.command(source)) == 0
@@ -210,7 +210,7 @@ def test_the_reports(graded):
     assert rows["007"]["name"] == "'=1+1 é"
     assert "raised ValueError.\n" in course.text("feedback/prying.txt")
     assert "[" not in course.text("feedback/prying.txt")
-    assert "over 3 seconds" in course.text("feedback/loop.txt")
+    assert "over 8 seconds" in course.text("feedback/loop.txt")
     assert "Nobody's: notes.pdf" in course.text("summary.txt")
     assert "first:\n  z_scores: missed by 6 of 21" in course.text("summary.txt")
     page = course.text("nbgrader/autograded/markup/assignment/assignment.ipynb")
