@@ -79,6 +79,8 @@ def _kind_of_numbers(known: pd.Series, few_numbers: int) -> str:
     whole = np.isfinite(distinct).all() and (distinct == distinct.round()).all()
     if distinct.tolist() == [0, 1]:
         return BOOLEAN
+    if whole and _are_dates(distinct):
+        return DATE
     if whole and (_is_named_as_label(known.name) or _counts_rows(known, distinct)):
         return IDENTIFIER
     if len(distinct) < few_numbers and len(distinct) <= len(values) / (1.5 if whole else 5):
@@ -90,7 +92,17 @@ def _is_named_as_label(name: object) -> bool:
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
     if not words or "of" in words:  # "lines of code" is a count
         return False
-    return "id" in words or words[-1] in _LABEL_WORDS
+    is_numbered = len(words) > 1 and words[-1] in ("number", "no", "nr")
+    run_together = re.fullmatch(r"(user|customer|client|order|product|row|item)id", words[-1])
+    return "id" in words or words[-1] in _LABEL_WORDS or is_numbered or bool(run_together)
+
+
+def _are_dates(distinct: np.ndarray) -> bool:
+    """Whether whole numbers are all of the form 20240131."""
+    if not 19000101 <= distinct[0] <= distinct[-1] <= 21001231:
+        return False
+    month, day = np.divmod(distinct % 10_000, 100)
+    return bool(np.all((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)))
 
 
 def _counts_rows(known: pd.Series, distinct: np.ndarray) -> bool:

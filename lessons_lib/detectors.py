@@ -15,9 +15,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.covariance import EmpiricalCovariance, MinCovDet
 from sklearn.ensemble import IsolationForest
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from lessons_lib import rules
+from lessons_lib.fitting import validated
 from lessons_lib.inputs import Floats, Values, as_floats, check_choice, check_count
 
 _HAIR = 1e-4  # in standard deviations: too small to matter, large enough to divide by
@@ -58,10 +59,7 @@ class _Detector(TransformerMixin, BaseEstimator):
         return np.array([type(self).__name__], dtype=object)
 
     def _finite_rows(self, X: Values, *, reset: bool) -> Floats:
-        if isinstance(X, pd.DataFrame):
-            rows = as_floats(validate_data(self, X, reset=reset, skip_check_array=True))
-        else:
-            rows = as_floats(validate_data(self, X, reset=reset, ensure_all_finite=False))
+        rows = as_floats(validated(self, X, reset=reset))
         if not np.isfinite(rows).all():
             row, column = np.argwhere(~np.isfinite(rows))[0].tolist()
             label = X.columns[column] if isinstance(X, pd.DataFrame) else column

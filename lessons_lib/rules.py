@@ -6,7 +6,8 @@ The conventions, for the whole course:
 - A value exactly on a fence is inside it.
 - Fences are fitted on the finite values. An infinite value is flagged; a gap never is.
 - Where so many values tie that the spread is zero, the spread comes from the values that differ
-  from the median, and ``fences.zero_spread`` is true. A constant column has nothing to flag.
+  from the median, and ``fences.zero_spread`` is true. (If only one or two differ, it is the mean
+  distance from the median.) A constant column has nothing to flag.
 - A table gets one pair of fences per column; ``axis=1`` gives one pair per row.
 """
 
@@ -202,8 +203,11 @@ def _unless_tied(
     tied = spread <= rounding
     if tied.any():
         distance = np.abs(samples[tied] - centre[tied, None])
-        [typical] = _quantiles(np.where(distance > rounding[tied, None], distance, np.nan), 0.5)
-        spread[tied] = mads * np.nan_to_num(typical)
+        differing = np.where(distance > rounding[tied, None], distance, np.nan)
+        [typical] = _quantiles(differing, 0.5)
+        # One or two values would set their own fence, so their distance is shared among all.
+        shared = np.nansum(differing, axis=1) / np.isfinite(distance).sum(axis=1).clip(1)
+        spread[tied] = mads * np.where(np.isfinite(differing).sum(axis=1) > 2, typical, shared)
     return spread, tied
 
 

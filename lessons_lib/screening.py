@@ -120,6 +120,9 @@ def _fitted(
         is_measurement = (kinds(frame) == MEASUREMENT).to_numpy()
         is_duration = np.array([dtype.kind == "m" for dtype in frame.dtypes], dtype=bool)
         columns = frame.columns[is_measurement & ~is_duration]
-    for label in columns if pd.api.types.is_list_like(columns) else [columns]:
+    is_one_label = not pd.api.types.is_list_like(columns) or (
+        isinstance(columns, tuple) and columns in frame
+    )
+    for label in [columns] if is_one_label else columns:
         column = column_of(frame, label)
         yield column, rules.fit(column, rule, threshold).only(side)

@@ -23,19 +23,11 @@ from sklearn.utils.validation import (
     check_consistent_length,
     check_is_fitted,
     column_or_1d,
-    validate_data,
 )
 
 from lessons_lib import rules
+from lessons_lib.fitting import validated
 from lessons_lib.inputs import Floats, Values, as_floats, check_choice, like
-
-
-def _validated(estimator: BaseEstimator, X: Values, *, reset: bool) -> Any:
-    """X, checked against what `fit` saw. A DataFrame stays one, so that errors can name columns."""
-    is_frame = isinstance(X, pd.DataFrame)
-    return validate_data(
-        estimator, X, reset=reset, skip_check_array=is_frame, ensure_all_finite=False
-    )
 
 
 def _column_fences(X: Values, rule: rules.Rule, threshold: float | None) -> rules.Fences:
@@ -54,12 +46,12 @@ class _Treatment(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Values, y: Any = None) -> Self:
         """Learn each column's fences, which are kept in ``fences_``."""
-        self.fences_ = _column_fences(_validated(self, X, reset=True), self.rule, self.threshold)
+        self.fences_ = _column_fences(validated(self, X, reset=True), self.rule, self.threshold)
         return self
 
     def _new_rows(self, X: Values) -> Any:
         check_is_fitted(self)
-        return _validated(self, X, reset=False)
+        return validated(self, X, reset=False)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -150,7 +142,7 @@ class TrimmedRegressor(RegressorMixin, BaseEstimator):
     def fit(self, X: Values, y: Values) -> Self:
         """Drop the flagged rows and fit the model on the rest."""
         check_choice(self.on, "on", ["X", "y", "both"])
-        X = _validated(self, X, reset=True)
+        X = validated(self, X, reset=True)
         target: Floats = as_floats(column_or_1d(y, warn=True), "y")
         check_consistent_length(X, target)
         flagged = np.zeros(len(target), dtype=bool)
@@ -167,7 +159,7 @@ class TrimmedRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: Values) -> Floats:
         """One prediction for every row, flagged or not."""
         check_is_fitted(self)
-        return self.estimator_.predict(_validated(self, X, reset=False))
+        return self.estimator_.predict(validated(self, X, reset=False))
 
     def _model(self) -> Any:
         return LinearRegression() if self.estimator is None else self.estimator

@@ -43,6 +43,7 @@ def cases(kind, values, *dtypes):
         *cases("date", DAYS.strftime("%d/%m/%Y %H:%M"), "str"),
         *cases("date", DAYS.strftime("%d %b %Y"), "str"),
         *cases("date", DAYS.strftime("%B %d, %Y"), "str"),
+        *cases("date", DAYS.strftime("%Y%m%d").astype(int), None),
         *cases("empty", [None] * N, object, float),
     ],
 )
@@ -55,6 +56,7 @@ def test_every_dtype_is_typed_by_what_it_holds(column, kind):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [(name, "identifier") for name in ["customer_id", "playerID", "SK_ID_CURR", "Zip Code"]]
+    + [(name, "identifier") for name in ["account_number", "Invoice No", "userid"]]
     + [(name, "measurement") for name in ["paid", "humid", "phone_calls", "lines of code", 3]],
 )
 def test_a_name_can_reveal_a_label(name, kind):

@@ -94,12 +94,18 @@ def test_order_shift_and_unit_do_not_change_a_verdict(rule, seed):
 
 
 @every_rule
+@pytest.mark.parametrize("spikes", [[9000], [6, 9000]])
+def test_a_lone_spike_does_not_set_its_own_fence(rule, spikes):
+    values = [5] * 20 + spikes
+    assert np.flatnonzero(rule(values).flag(values)).tolist() == [len(values) - 1]
+
+
 @pytest.mark.parametrize("scale", [0.1, 0.3, 2.54, 1e-7])
-def test_a_value_on_a_fence_is_inside_in_any_unit(rule, scale):
+def test_a_value_on_a_fence_is_inside_in_any_unit(scale):
     base = np.array([1.0, 2, 3, 4, 7]) * scale
     assert not rules.iqr(base).flag(base).any()
     lone = np.array([1.0] * 9 + [8]) * scale  # its z-score is exactly 3
-    assert not rule(lone).flag(lone).any()
+    assert not rules.zscore(lone).flag(lone).any()
 
 
 @every_rule

@@ -52,6 +52,12 @@ def test_an_array_argument_is_unchanged(make):
     assert values[-1, 0] == 100
 
 
+def test_numbered_columns_cannot_be_mixed_up():
+    frame = pd.DataFrame({0: B, 1: 100 * B})
+    with pytest.raises(ValueError, match=r"X has the columns \[1, 0\]"):
+        Capper().fit(frame).transform(frame[[1, 0]])
+
+
 def test_fences_come_from_the_training_rows():
     assert Capper().fit(B[:, None]).transform([[0], [1e9], [np.inf]]).ravel().tolist() == [
         6.5,

@@ -13,18 +13,17 @@ _COMPUTER_LIMITS = {-32768, -32767, 32767, 65535, -(2**31), 2**31 - 1}
 _MODEST = {-1, -9, 99, 99.9, 99.99}  # usual as codes, but ordinary as values too
 
 
-def missing_codes(tally: Tally, *, well_known_only: bool = False) -> list[float]:
+def missing_codes(tally: Tally, *, is_category: bool = False) -> list[float]:
     """The values of a column that look like codes."""
     ends = {*tally.values[:3], *tally.values[-3:]}
     within = tally.values[(tally.counts >= 4) | np.isin(np.abs(tally.values), _COMMONEST)]
     suspects = {v for v in {*ends, *within[np.abs(within) >= 99]} if _is_well_known(v)}
     rest = tally.without(suspects)
     codes = [value for value in suspects if _is_unlike(value, tally, rest)]
-    if well_known_only:
-        return sorted(codes)
+    fewest, is_code = (3, _is_off_the_scale) if is_category else (5, _is_odd_end)
     for end in (0, -1):
         remaining = tally.without(codes)
-        if len(remaining.values) > 5 and _is_odd_end(remaining.values[end], remaining):
+        if len(remaining.values) > fewest and is_code(remaining.values[end], remaining):
             codes.append(remaining.values[end])
     return sorted(codes)
 
@@ -52,6 +51,13 @@ def _is_unlike(value: float, tally: Tally, rest: Tally) -> bool:
     finest = 1 if np.mean(rest.values % 1 == 0) > 0.05 else np.diff(rest.values).min(initial=1)
     room = max(step, np.abs(rest.values - value).min())
     return is_apart or room > 200 * finest or tally.pile_height(value, 10) >= 4
+
+
+def _is_off_the_scale(value: float, tally: Tally) -> bool:
+    """Whether the end of a short scale, such as answers from 1 to 5, is a survey's 99 or -1."""
+    rest = tally.without([value]).values
+    is_scale = rest[0] >= 0 and rest[-1] <= 20 and (rest % 1 == 0).all()
+    return value in _MODEST and is_scale and np.abs(rest - value).min() > 1
 
 
 def _is_odd_end(value: float, tally: Tally) -> bool:

@@ -39,10 +39,13 @@ def ordinary_only(column: Floats, ordered: Floats) -> Floats:
     )
 
 
-def breaks(table: Floats, target: int, risk: float) -> Iterator[Break]:
-    """What is wrong with one column of the table, as judged by the others."""
+def breaks(table: Floats, target: int, measured: list[int], risk: float) -> Iterator[Break]:
+    """What is wrong with one column of the table, as judged by the others.
+
+    A column that is not `measured`, such as a quantity from 1 to 5, can only be part of a formula.
+    """
     sample = table[_some_rows(len(table))]
-    for predictors, in_logs in _candidates(sample, target):
+    for predictors, in_logs in _candidates(sample, target, measured):
         used = table[:, [target, *predictors]]
         used = np.log(np.where(used > 0, used, np.nan)) if in_logs else used
         rows = np.flatnonzero(~np.isnan(used.sum(axis=1)))
@@ -61,21 +64,21 @@ def breaks(table: Floats, target: int, risk: float) -> Iterator[Break]:
             yield Break(target, predictors, rows[alone], misses[alone], everywhere)
 
 
-def _candidates(sample: Floats, target: int) -> Iterator[tuple[list[int], bool]]:
+def _candidates(
+    sample: Floats, target: int, measured: list[int]
+) -> Iterator[tuple[list[int], bool]]:
     """The best single predictor; and the best sum or product of several, if it is much better."""
     y = sample[:, target]
     if np.isfinite(y).sum() < FEWEST:
         return
-    unexplained = [
-        1.0 if n == target else _unexplained_by_steps(x, y) for n, x in enumerate(sample.T)
-    ]
+    unexplained = [1.0 if n == target else _unexplained_by_steps(sample[:, n], y) for n in measured]
     if (best := min(unexplained)) < 0.5:
-        yield [unexplained.index(best)], False
+        yield [measured[unexplained.index(best)]], False
     logs = np.log(np.where(sample > 0, sample, np.nan))
     (left, predictors), in_logs = min(
         (_best_sum(sample, target), False), (_best_sum(logs, target), True)
     )
-    if len(predictors) > 1 and left < min(best / 2, 0.25):
+    if len(predictors) > 1 and left < min(best / 2, 0.25) and set(predictors) & set(measured):
         yield predictors, in_logs
 
 

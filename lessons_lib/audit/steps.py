@@ -46,33 +46,38 @@ def audit(
 
     findings: list[Finding] = []
     skipped: dict[Hashable, str] = {}
-    judged: list[Column] = []
-    ordinary = np.empty((len(frame), measured), order="F")
+    numeric: list[Column] = []
+    ordinary = np.empty((len(frame), sum(column.values is not None for column in every)), order="F")
+    judged = []  # positions among the numeric columns; the rest can only help to predict these
     for position, column in track(enumerate(every), len(every)):
         if rows := list(column.stray_rows):
             message = wording.stray_text(column.label, frame.iloc[rows, position].tolist())
             findings.append(
                 Finding("stray_text", [column.label], rows, message, len(rows), column.values)
             )
-        found, rest = _check_column(column, risk)
-        findings += found
-        if rest is None:
+        is_judged = False
+        if column.values is not None:
+            found, ordinary[:, len(numeric)], is_judged = _check_column(column, column.values, risk)
+            findings += found
+            judged += [len(numeric)] * is_judged
+            numeric.append(column)
+        if not is_judged:
             skipped[column.label] = _WHY_SKIPPED.get(column.kind, column.kind)
-        else:
-            ordinary[:, len(judged)] = rest
-            judged.append(column)
-    targets = track(range(len(judged)), len(judged))
     with threadpool_limits(1):  # the fits are tiny, and on a busy machine threads slow them tenfold
-        findings += _check_relationships(ordinary[:, : len(judged)], judged, targets, risk / 3)
+        targets = track(judged, len(judged))
+        breaks = [
+            one for n in targets for one in relationships.breaks(ordinary, n, judged, risk / 3)
+        ]
+    findings += _broken_relationships(breaks, ordinary, [column.label for column in numeric])
     findings.sort(key=lambda finding: (KINDS.index(finding.kind), -finding.weight))
     return Report(findings, skipped, frame.copy(deep=False))
 
 
-def _check_column(column: Column, risk: float) -> tuple[list[Finding], Floats | None]:
-    """One column's findings and, if it could be judged in full, its ordinary values."""
-    label, kind, values, _ = column
-    if values is None:
-        return [], None
+def _check_column(
+    column: Column, values: Floats, risk: float
+) -> tuple[list[Finding], Floats, bool]:
+    """One column's findings, its ordinary values, and whether it could be judged in full."""
+    label, kind = column.label, column.kind
     findings, rest = [], values.copy()
 
     def report(kind_of_finding: str, where: np.ndarray, message: str, weight: float) -> None:
@@ -81,13 +86,13 @@ def _check_column(column: Column, risk: float) -> tuple[list[Finding], Floats | 
         rest[where] = np.nan
 
     tally = Tally.of(values)
-    found = codes.missing_codes(tally, well_known_only=kind != columns.MEASUREMENT)
+    found = codes.missing_codes(tally, is_category=kind != columns.MEASUREMENT)
     others = tally.without(found)
     for code in found:
         message = wording.missing_code(label, code, tally.count(code), others.values)
         report("missing_code", values == code, message, tally.count(code))
     if kind != columns.MEASUREMENT or others.total < tails.FEWEST:
-        return findings, None
+        return findings, rest, False
 
     ordered = others.in_order()
     low, high = tails.usual_range(ordered, risk)
@@ -109,14 +114,13 @@ def _check_column(column: Column, risk: float) -> tuple[list[Finding], Floats | 
     for value in caps.piled_ends(tally):
         message = wording.cap(label, value, tally.count(value), tally.total, value == usual[-1])
         report("cap", values == value, message, tally.count(value))
-    return findings, relationships.ordinary_only(rest, usual)
+    return findings, relationships.ordinary_only(rest, usual), True
 
 
-def _check_relationships(
-    table: Floats, judged: list[Column], targets: Iterable[int], risk: float
+def _broken_relationships(
+    found: list[relationships.Break], table: Floats, names: list[Hashable]
 ) -> Iterator[Finding]:
     """One finding for each broken relationship. A row is reported where it misses by most."""
-    found = [one for target in targets for one in relationships.breaks(table, target, risk)]
     explained: dict[int, set[int]] = {}
     for one in sorted(found, key=lambda one: -one.misses.sum()):
         involved = [one.target, *one.predictors]
@@ -126,7 +130,7 @@ def _check_relationships(
         rows, misses = one.rows[is_new].tolist(), one.misses[is_new]
         for row in rows:
             explained.setdefault(row, set()).update(involved)
-        labels, worst = [judged[n].label for n in involved], rows[misses.argmax()]
+        labels, worst = [names[n] for n in involved], rows[misses.argmax()]
         message = wording.relationship(
             labels, len(rows), table[worst, involved], one.expected[worst]
         )

@@ -43,10 +43,13 @@ def usual_range(ordered: Floats, risk: float) -> tuple[float, float]:
 def reach(distances: Floats, risk: float, behind: float = 0) -> float:
     """The greatest plausible distance, given distances from a centre with the largest first.
 
-    Proportions are measured from a point that is `behind` the centre by this much.
+    Proportions are measured from a point `behind` the centre. Measured from the centre itself,
+    even the small steps near it would be large proportions, and every tail would look heavy.
     """
     deepest = max(3, int(_LARGEST_GROUP * len(distances)))
     distances = distances[distances > 0]
+    if len(distances):
+        behind = max(behind, 0.7 * distances[len(distances) // 2])
     depths = [depth for depth in {1, 3, 10, 100, deepest} if depth <= deepest]
     return min(_forecast(distances, depth, risk / 2, behind) for depth in depths)
 
@@ -68,7 +71,8 @@ def _forecast(distances: Floats, depth: int, risk: float, behind: float) -> floa
     chance = risk / depth / 30**power  # stricter, since that evidence could itself be luck
     scales = size * (chance ** (-1 / size) - 1)  # -log(chance), plus some for the scale's error
     furthest = (tail[0] + behind) * inv_boxcox(min(scales * scale, 200), power) - behind
-    return max(furthest, 1.5 * tail[0])
+    # However few values there are to judge by, no plausible tail leaps 200 times in one step.
+    return float(np.clip(furthest, 1.5 * tail[0], 200 * depth * tail[0]))
 
 
 def _untied(distances: Floats, size: int) -> Floats:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from statistics import median_high
 
 Rows = list[list[str]]
 SAMPLE_ROWS = 2000
@@ -41,7 +42,11 @@ def find_separator(text: str) -> str:
 
     # The comma comes last, so that it loses a tie: it also turns up in numbers and in names.
     best = max(["\t", ";", "|", ","], key=agreement)
-    return best if agreement(best) else ","
+    if agreement(best):
+        return best
+    words = [line.split() for line in head.splitlines()[:200] if line.strip()]
+    is_grid = len({len(line) for line in words}) == 1 and all(map(_NUMBER.fullmatch, words[-1]))
+    return " " if is_grid and len(words[0]) > 1 else ","
 
 
 def find_header(rows: Rows, heading: str | None = None) -> int:
@@ -54,16 +59,24 @@ def find_header(rows: Rows, heading: str | None = None) -> int:
     ]
     if not filled:
         raise ValueError("it is empty")
-    width = max(len(cells) for _, cells in filled)
-    ends_in_number = any(_NUMBER.fullmatch(cells[0]) for _, cells in filled[-5:])
+    width = median_high(len(cells) for _, cells in filled)
+    has_numbers = any(_NUMBER.fullmatch(cell) for _, cells in filled[-5:] for cell in cells)
     position, cells = filled[0]
     for next_position, below in filled[1:]:
-        words_below = not any(map(_NUMBER.fullmatch, below))
-        # A header may leave a column unnamed, but then the row under it is data.
-        is_short = len(cells) < len(below) and (words_below or next_position > position + 1)
-        if not (
-            len(cells) < width / 2 or is_short or (width == 1 and words_below and ends_in_number)
-        ):
+        are_words = not any(map(_NUMBER.fullmatch, below))
+        is_set_apart = next_position > position + 1
+        is_title = (
+            len(cells) < width / 2
+            # A header may leave a column unnamed, but then the row right under it is data.
+            or (len(cells) < len(below) and (are_words or is_set_apart))
+            or (
+                are_words
+                and has_numbers
+                and len(below) >= len(cells)
+                and (is_set_apart or width == 1)
+            )
+        )
+        if not is_title:
             break
         position, cells = next_position, below
     are_labels = all(re.fullmatch(r"(19|20)\d\d", c) or c == str(n) for n, c in enumerate(cells))

@@ -21,7 +21,13 @@ GAPS = {
     "<na>",
 }
 USUAL_GAPS = sorted({form for gap in GAPS for form in (gap, gap.upper())} | {"NaN", "None"})
-_DECORATION = "[$€£¥%\\s\u00a0\u202f'\u2019]"
+_TIDYING = [
+    ("[−–]", "-"),
+    (r"^\s*[$€£¥]\s*-\s*$", "0"),  # an accountant's zero
+    (r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))", ""),  # thousands, set apart
+    (r"\s*[$€£¥%]\s*|^[\s']+|\s+$", ""),
+    (r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2"),  # an accountant's minus
+]
 _NUMERAL = (
     r"(?i)[-+]?(((\d+|[1-9]\d?\d?(GROUP\d\d\d?)*GROUP\d\d\d)(MARK\d*)?|MARK\d+)(e[-+]?\d+)?|inf)"
 )
@@ -72,9 +78,15 @@ def are_mostly_numbers(cells: pd.Series, decimal: str = ".") -> bool:
 
 def are_codes(text: pd.Series) -> bool:
     """Whether the cells are digits with leading zeros, such as ``00123``."""
-    return bool(text.str.fullmatch(r"0\d+").any() and not text.str.fullmatch(r"-?\d*[.,]\d+").any())
+    digits = text[text.str.fullmatch(r"\d+").fillna(False).astype(bool)]
+    padded = digits.str.match(r"0\d")
+    if not padded.any() or text.str.fullmatch(r"-?\d*[.,]\d+").any():
+        return False
+    return digits.str.len().nunique() == 1 or padded.mean() > 0.1  # one 052 is a slip of the finger
 
 
 def _undecorated(text: pd.Series) -> pd.Series:
-    bare = text.astype(str).str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
-    return bare.str.replace(r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2", regex=True)  # accountants' minus
+    bare = text.astype(object).map(str).astype(object)
+    for pattern, replacement in _TIDYING:
+        bare = bare.str.replace(pattern, replacement, regex=True)
+    return bare

@@ -31,8 +31,8 @@ class TextFile:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
         check_size(size=len(raw))
-        if encoding:
-            text = raw.decode(encoding).removeprefix("\ufeff")
+        if encoding or not raw:
+            text = raw.decode(encoding or "utf-8").removeprefix("\ufeff")
         else:
             text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
         if "\0" in text:
@@ -42,8 +42,23 @@ class TextFile:
         self.separator = separator or layout.find_separator(text)
         self.sample = layout.sample_rows(text, self.separator)
         self._width = max(map(len, self.sample), default=1)
+        self._refuse_swallowed_rows()
         check_size(cells=self._width * max(text.count("\n"), text.count("\r")))
         self._bytes = text.rstrip("\x1a").encode()
+
+    def _refuse_swallowed_rows(self) -> None:
+        """A stray quote, as in 3/4" pipe, can pair with another and take whole rows into a cell."""
+        for number, row in enumerate(self.sample, start=1):
+            for cell in (cell for cell in row if "\n" in cell):
+                expected = cell.count("\n") * (self._width - 1)
+                least = (
+                    3 if self.separator == "," else 1
+                )  # an address has a comma or two of its own
+                if cell.count(self.separator) == expected >= least:
+                    raise ValueError(
+                        f'row {number} has a stray " that swallows the rows below it: remove it, '
+                        "or save the file again from a spreadsheet"
+                    )
 
     def body(self, skip: int, decimal: str, as_text: list[int]) -> pd.DataFrame:
         """The rows after the first `skip`. Plain numbers are parsed here, for speed."""

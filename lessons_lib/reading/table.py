@@ -87,11 +87,19 @@ def _as_values(file: TextFile | Workbook, header_row: int, decimal: str | None) 
     table = table.dropna(how="all")
     if table.empty:
         raise ValueError("it has a header but no rows")
-    first_cell = str(table.iloc[-1].dropna().iloc[0]).lower().rstrip(":")
-    if first_cell in ("total", "totals", "grand total", "sum"):
-        note = f"Row {table.index[-1]} holds totals, and was left out."
-        table = table.iloc[:-1].infer_objects()
-        table.attrs["note"] = note
+    return _without_totals(table)
+
+
+def _without_totals(table: pd.DataFrame) -> pd.DataFrame:
+    """The table without a closing row of totals, or the one-cell footnotes under that."""
+    for position in range(len(table) - 1, max(len(table) - 5, 0), -1):
+        cells = table.iloc[position].dropna()
+        if str(cells.iloc[0]).lower().rstrip(":") in ("total", "totals", "grand total", "sum"):
+            body = table.iloc[:position].infer_objects()
+            body.attrs["note"] = f"The totals, from row {table.index[position]} on, were left out."
+            return body
+        if len(cells) > 1:
+            break
     return table
 
 

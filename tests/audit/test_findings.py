@@ -65,6 +65,28 @@ def test_a_lone_code_is_found_inside_a_long_tail():
     assert found(values) == [("missing_code", [3])]
 
 
+@pytest.mark.parametrize("n", [20, 60, 100])
+def test_a_gross_slip_is_found_in_a_short_column(n):
+    columns = RandomState(0).normal(50, 5, (30, n)).round(1)
+    columns[:, 10] = 5000
+    assert [found(values) for values in columns] == [[("extreme", [10])]] * 30
+
+
+@pytest.mark.parametrize("code", [99, -9, -1])
+def test_a_surveys_code_is_found_but_a_signed_scale_is_not(code):
+    assert found([1, 2, 3, 4, 5] * 20 + [code] * 2) == [("missing_code", [100, 101])]
+    assert found([-1, 0, 1, 2, 3] * 20) == []
+
+
+def test_a_small_quantity_can_be_part_of_a_formula():
+    rng = RandomState(0)
+    table = pd.DataFrame({"qty": rng.randint(1, 6, 500), "price": rng.uniform(5, 50, 500).round(2)})
+    table["total"] = table["qty"] * table["price"]
+    row = int(table["total"].sub(40).abs().idxmin())
+    table.loc[row, "total"] *= 3
+    assert found(table) == [("relationship", [row])]
+
+
 def test_prices_that_end_in_nine_are_no_codes():
     assert found(RandomState(0).choice([*range(49, 900, 50), 999], 500)) == []
 

@@ -43,6 +43,8 @@ def assert_clean(table):
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "Weights, by parcel\n\n" + CLEAN,
+        "Weights, by parcel, in March\n\n" + CLEAN,
+        CLEAN + "Total,,1232.25\nSource: the depot,,\n",
         "Weights,,\nExported:,2024-01-01,\n,,\n" + CLEAN,
         "".join(f",{line},,\n,,,,,\n" for line in CLEAN.splitlines()),
         CLEAN + "Total,,1232.25\n",
@@ -53,6 +55,11 @@ def assert_clean(table):
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(read, content):
     assert_clean(read(content))
+
+
+def test_notes_in_the_margin_do_not_move_the_header(read):
+    table = read("name,x,,,\na,1,,,\nb,2,ask,the,depot\nc,3,,,\nd,4,,,\n")
+    assert table["x"].tolist() == [1, 2, 3, 4]
 
 
 def test_a_gzipped_file(read):
@@ -87,6 +94,9 @@ def test_rows_are_numbered_as_a_spreadsheet_would(read):
     [
         ("kg\n1,5\n2\n", {"kg": [1.5, 2]}),
         ("Weights\nkg\n1.5\n2\n", {"kg": [1.5, 2]}),
+        ("t x\n10 158.8\n20 152.0\n", {"t": [10, 20], "x": [158.8, 152]}),
+        ("kg,£\n1,$-\n2,$ 1 200.50\n", {"kg": [1, 2], "£": [0, 1200.5]}),
+        ("kg\n052\n" + "".join(f"{n}\n" for n in range(60, 72)), {"kg": [52, *range(60, 72)]}),
         ("a,b\n1,5\n2,6\n", {"a": [1, 2], "b": [5, 6]}),
         (",kg\n0,1.5\n1,2\n", {"column 1": [0, 1], "kg": [1.5, 2]}),
         ("kg,kg\n1,2\n", {"kg": [1], "kg (2)": [2]}),
@@ -127,6 +137,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("a,b\n", "t.csv", "a header but no rows"),
         ("a,b\nx,1\nHull, UK,2\n", "t.csv", "row 3 has more cells than the header"),
         ('a,b\n"x,1\ny,2\n', "t.csv", "t.csv"),
+        ('n\tx\n"Big\t1\nb\t2\n3/4" n\t3\nd\t4\n', "t.tsv", 'row 2 has a stray "'),
         ("not a workbook", "t.xlsx", "cannot read t.xlsx"),
         ("not gzip", "t.csv.gz", "cannot read t.csv.gz"),
     ],
