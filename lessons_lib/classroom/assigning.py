@@ -43,11 +43,13 @@ def assign(sheets: list[Sheet], students: dict[str, str], folder: Path) -> list[
         raise ValueError(
             f"{folder} has hand-outs but has lost its {RECORD}: restore it, or choose another --out"
         )
-    earlier = {student.casefold(): student for student in assignment.students}
-    for student in students:
-        if earlier.get(student.casefold(), student) != student:
+    # A spreadsheet may have dropped an id's leading zeros, or a person changed its letter case.
+    earlier = {student.casefold().lstrip("0"): student for student in assignment.students}
+    for student in students.keys() - assignment.students.keys():
+        first = earlier.get(student.casefold().lstrip("0"))
+        if first and first not in students:
             raise ValueError(
-                f"the id {student!r} was first assigned as {earlier[student.casefold()]!r}"
+                f"the id {student!r} was first assigned as {first!r}: write it that way"
             )
     assignment.students |= students
     assignment.save()

@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbgrader.api import Gradebook, MissingEntry
+from sqlalchemy import URL
 
 from lessons_lib.checks.questions import BLANK, RIGHT, Verdict
 from lessons_lib.classroom import copies, storage
@@ -26,6 +27,7 @@ class Mark(NamedTuple):
 
     score: float | None
     comment: str
+    is_stale: bool  # the answer has changed since a person marked it
 
 
 def course_folder(assignment: Assignment) -> Path:
@@ -41,7 +43,10 @@ class Marks:
         self._course = course_folder(assignment)
         self._course.mkdir(exist_ok=True)
         _put_scripts_on_path()
-        self._book = Gradebook(f"sqlite:///{self._course / 'gradebook.db'}")
+        # Neither address is built from the folder's name, in which ? or % would be misread.
+        self._book = Gradebook(URL.create("sqlite", database=str(self._course / "gradebook.db")))
+        settings = 'c.CourseDirectory.db_url = "sqlite:///gradebook.db"\n'
+        storage.write(self._course / "nbgrader_config.py", settings)
         self._book.update_or_create_assignment(NAME)
         self._book.update_or_create_notebook(NAME, NAME)
         for task in self._tasks:
@@ -57,8 +62,11 @@ class Marks:
     def __exit__(self, *_: object) -> None:
         self._book.close()
 
-    def record(self, student: str, work: dict[str, Work]) -> None:
-        """Store the automatic marks, and lay out the work for the marking page."""
+    def record(self, student: str, work: dict[str, Work], changed: list[str]) -> None:
+        """Store the automatic marks, and lay out the work for the marking page.
+
+        A person's mark on an answer that has `changed` is kept, but the page asks for another look.
+        """
         safe_id = _safe(student)
         self._book.update_or_create_student(safe_id)
         with self._book.db.no_autoflush:  # or nbgrader flushes a half-built submission, and warns
@@ -68,7 +76,10 @@ class Marks:
             grade, status = grades[task.name], work[task.name].status
             needs_a_person = task.is_written and status != BLANK
             grade.auto_score = None if needs_a_person else task.marks * (status == RIGHT)
-            grade.needs_manual_grade = needs_a_person and grade.manual_score is None
+            if grade.manual_score is None:
+                grade.needs_manual_grade = needs_a_person
+            elif task.name in changed:
+                grade.needs_manual_grade = True
         self._book.db.commit()
         cells = [
             cell
@@ -91,6 +102,7 @@ class Marks:
             grade.name: Mark(
                 None if grade.auto_score is None and grade.manual_score is None else grade.score,
                 comments[grade.name],
+                grade.needs_manual_grade and grade.manual_score is not None,
             )
             for grade in notebook.grades
         }
@@ -112,9 +124,9 @@ def _page(task: Task, number: int, work: Work) -> list[NotebookNode]:
     guide = f"\n\n{task.solution}" if task.is_written else ""
     cells = [new_markdown_cell(copies.question_text(task, number) + guide)]
     cells += [
-        new_code_cell(cell["source"], outputs=_outputs(cell))
+        new_code_cell(cell["source"] if cell["is_code"] else "# pasted", outputs=_outputs(cell))
         for cell in work.cells
-        if cell["is_code"]
+        if cell["is_code"] or cell["images"]
     ]
     words = "\n\n".join(cell["source"] for cell in work.cells if not cell["is_code"])
     if not task.is_written:

@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from lessons_lib.classroom import reports, results, submissions
 from lessons_lib.classroom.assignment import Assignment
-from lessons_lib.classroom.gradebook import Mark, Marks
-from lessons_lib.classroom.marking import WRITTEN, mark
+from lessons_lib.classroom.gradebook import Marks
+from lessons_lib.classroom.marking import Work, mark
 from lessons_lib.classroom.results import GRADED, Result
 from lessons_lib.classroom.session import Limits, StoppedError
 from lessons_lib.classroom.submissions import Submission
@@ -28,65 +28,83 @@ def grade(
     """Grade the submissions, and return the class summary.
 
     Each result is stored as soon as it is known. Work that was graded before is skipped unless
-    `again`, and a student with nothing in this batch keeps their earlier result.
+    `again`, and a student with nothing to grade in this batch keeps their earlier result.
     """
     if assignment.folder.resolve().is_relative_to(source.resolve()):
         raise ValueError(
             f"{source} holds the keys too: put the submissions in a folder of their own"
         )
     handed_in, strays = submissions.collect(assignment, source)
+    remarks = [f"Nobody's: {stray}" for stray in strays]
     with Marks(assignment) as marks, ThreadPoolExecutor(jobs or cpu_count()) as pool:
         pending = {}
         try:
-            for student, submission in handed_in.items():
+            for student, handed in handed_in.items():
                 before = results.load(assignment, student)
-                is_done = before.status == GRADED and before.fingerprint == _fingerprint(
-                    submission, limits
-                )
-                if submission.problem:
+                if reason := _why_keep(before, handed, again):
+                    remarks.append(f"{student} keeps their earlier grade. {reason}")
+                elif handed.problem:
                     results.save(
                         assignment,
                         student,
-                        replace(before, status=submission.problem, note=submission.note),
+                        replace(before, status=handed.problem, note=handed.note),
                     )
-                elif again or not is_done or not marks.of(student):
-                    pending[pool.submit(_result, assignment, student, submission, limits)] = student
+                elif again or not _is_done(before, handed, limits) or not marks.of(student):
+                    pending[pool.submit(_result, assignment, student, handed, limits)] = student
             for done in tqdm(as_completed(pending), "Grading", len(pending), disable=not pending):
-                student, result = pending[done], done.result()
-                before = results.load(assignment, student)
-                if result.status == GRADED:
-                    result.note += _changed_since_marking(before, result, marks.of(student))
-                    marks.record(student, result.work)
-                results.save(assignment, student, replace(result, work=result.work or before.work))
+                _store(assignment, marks, pending[done], done.result())
         except BaseException:
             limits.cancelled.set()
             pool.shutdown(cancel_futures=True)
             raise
-        return reports.write(assignment, marks, strays)
+        return reports.write(assignment, marks, remarks)
 
 
-def _result(assignment: Assignment, student: str, submission: Submission, limits: Limits) -> Result:
+def _why_keep(before: Result, handed: Submission, again: bool) -> str:
+    """Why this file must not replace a grade that the student already has, if it must not."""
+    if before.status != GRADED or handed.problem == "doubled":
+        return ""
+    if handed.problem:
+        return handed.note
+    if _fingerprint(handed) in before.replaced and not again:
+        return f"{handed.note}: a later version has replaced it; --again goes back to this one"
+    return ""
+
+
+def _is_done(before: Result, handed: Submission, limits: Limits) -> bool:
+    same_run = (before.fingerprint, before.limits) == (
+        _fingerprint(handed),
+        [limits.seconds, limits.megabytes],
+    )
+    return before.status == GRADED and same_run
+
+
+def _result(assignment: Assignment, student: str, handed: Submission, limits: Limits) -> Result:
     try:
-        work = mark(assignment, student, submission.cells, limits)
+        work = mark(assignment, student, handed.cells, limits)
     except StoppedError as error:
-        return Result("stopped", f"{submission.note}: {error}")
-    return Result(GRADED, submission.note, _fingerprint(submission, limits), work)
+        return Result("stopped", f"{handed.note}: {error}")
+    return Result(
+        GRADED, handed.note, _fingerprint(handed), work, [limits.seconds, limits.megabytes]
+    )
 
 
-def _fingerprint(submission: Submission, limits: Limits) -> str:
-    return hashlib.sha256(
-        json.dumps([submission.cells, limits.seconds, limits.megabytes]).encode()
-    ).hexdigest()
-
-
-def _changed_since_marking(before: Result, now: Result, marks: dict[str, Mark]) -> str:
+def _store(assignment: Assignment, marks: Marks, student: str, result: Result) -> None:
+    before = results.load(assignment, student)
+    if result.status != GRADED:
+        results.save(assignment, student, replace(before, status=result.status, note=result.note))
+        return
     changed = [
-        name
-        for name, old in before.work.items()
-        if old.status == WRITTEN
-        and name in marks
-        and marks[name].score is not None
-        and [cell["source"] for cell in old.cells]
-        != [cell["source"] for cell in now.work[name].cells]
+        name for name, old in before.work.items() if _sources(old) != _sources(result.work[name])
     ]
-    return f"; changed since it was marked: {', '.join(changed)}" if changed else ""
+    marks.record(student, result.work, changed)
+    result.replaced = sorted({*before.replaced, before.fingerprint} - {"", result.fingerprint})
+    results.save(assignment, student, result)
+
+
+def _sources(work: Work) -> list[str]:
+    return [cell["source"] for cell in work.cells]
+
+
+def _fingerprint(handed: Submission) -> str:
+    return hashlib.sha256(json.dumps(handed.cells).encode()).hexdigest()

@@ -5,7 +5,6 @@ read by its variable's name, wherever it was typed, and judged out here. So it d
 became of the cells that were handed out, the checks included.
 """
 
-import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ import pandas as pd
 
 from lessons_lib.checks import Exercise
 from lessons_lib.checks.questions import BLANK, RIGHT, WRONG, Case, Verdict
-from lessons_lib.classroom import copies
+from lessons_lib.classroom import copies, sections
 from lessons_lib.classroom.assignment import Assignment
 from lessons_lib.classroom.masters import Sheet, Task
 from lessons_lib.classroom.session import STOPPED, Limits, Session, StoppedError
@@ -41,12 +40,13 @@ def mark(
     questions = {task.name: (sheet, task) for sheet, task in assignment.questions()}
     work = {name: Work() for name in questions}
     variant = assignment.variant(student)
-    sections = _sections(assignment, variant, cells)
+    parts = sections.split(assignment, variant, cells)
+    code: list[str] = []  # the student's own, as far as it has run
     judged_on: dict[str, int] = {}
 
-    def judge(name: str, code_so_far: list[str]) -> None:
+    def judge(name: str) -> None:
         sheet, task = questions[name]
-        mentions = sum(name in source for source in code_so_far)
+        mentions = sum(name in source for source in code)
         # An endless loop is not waited for a second time unless it may have been rewritten.
         still_hangs = work[name].message.startswith(STOPPED) and mentions == judged_on[name]
         if not (task.is_written or work[name].status == RIGHT or still_hangs):
@@ -59,67 +59,26 @@ def mark(
         for sheet in assignment.sheets:
             if failure := session.run(copies.setup_for(sheet, variant), seconds=60).get("failure"):
                 raise StoppedError(f"the set-up cell failed ({failure})")
-        code: list[str] = []
-        unshown = {name: task.shown for name, (_, task) in questions.items()}
-        for name, section in sections:
-            # An answer may use a variable from the code that its question shows.
-            for source in unshown.pop(name, []):
-                session.run(source)
-            for cell in section:
-                shown = session.run(cell.source) if cell.is_code else {}
-                work[name].cells.append(
-                    {"is_code": cell.is_code, "source": cell.source, **_checked(shown)}
-                )
-                code += [cell.source] * cell.is_code
-            judge(name, code)
-        for name in questions:  # an answer may have been retyped further down
-            judge(name, code)
-    # Text in a cell of the student's own could be the answer to any question, so a person looks.
-    own_cells = [cell for _, section in sections for cell in section]
-    has_loose_text = any(not cell.is_code and not cell.id.endswith("-answer") for cell in own_cells)
+        for part in parts:
+            for cell in part.cells:
+                output = session.run(cell.source) if cell.is_code else {"images": [*cell.images]}
+                if cell.id != sections.GIVEN:
+                    record = {"is_code": cell.is_code, "source": cell.source, **_checked(output)}
+                    work[part.name].cells.append(record)
+                    code += [cell.source] * cell.is_code
+            judge(part.name)
+        typed = dict(pair for source in code for pair in sections.typed_into_checks(source))
+        for name in questions:
+            judge(name)  # the answer may have been retyped further down
+            if work[name].status == BLANK and typed.get(name, name) != name:
+                session.run(f"{name} = {typed[name]}")
+                judge(name)
     for name, (_, task) in questions.items():
-        if task.is_written and (work[name].cells or has_loose_text):
+        if task.is_written and (work[name].cells or sections.has_loose_words(parts)):
             work[name].status = WRITTEN
         elif work[name].status == BLANK:
             _explain_blank(task, work[name])
     return work
-
-
-def _sections(
-    assignment: Assignment, variant: int, cells: Sequence[Cell]
-) -> list[tuple[str, list[Cell]]]:
-    """The cells that the student wrote or changed, under the question that each follows."""
-    handed_out = copies.handout(assignment.sheets, "", variant).cells
-    untouched = {_essence(cell.source) for cell in handed_out}
-    names = [task.name for _, task in assignment.questions()]
-    # Some editors drop cell ids, so a question is also known by its heading.
-    landmarks = {
-        landmark: name
-        for cell in handed_out
-        if (name := cell.id.partition("-")[0]) in names
-        for landmark in [
-            cell.id,
-            *([cell.source.partition("\n")[0]] if cell.id.endswith("-question") else []),
-        ]
-    }
-    sections: list[tuple[str, list[Cell]]] = [(names[0], [])]
-    for cell in cells:
-        name = landmarks.get(cell.id) or landmarks.get(cell.source.partition("\n")[0])
-        if name and name != sections[-1][0]:
-            sections.append((name, []))
-        is_heading = not cell.is_code and cell.source.startswith(copies.FOR)
-        if _essence(cell.source) not in {"", *untouched} and not is_heading:
-            sections[-1][1].append(cell)
-    return sections
-
-
-def _essence(source: str) -> str:
-    """The source without its spacing and comments, which do not make a blank an answer."""
-    try:
-        tree = ast.parse(source) if "..." in source or ".check(" in source else None
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        tree = None
-    return ast.unparse(tree) if tree and tree.body else " ".join(source.split())
 
 
 def _verdict(session: Session, sheet: Sheet, task: Task, variant: int, hidden_seed: int) -> Verdict:

@@ -14,15 +14,17 @@ from lessons_lib.classroom.masters import Task
 from lessons_lib.classroom.results import GRADED, Result
 
 
-def write(assignment: Assignment, marks: Marks, strays: Sequence[str] | None = None) -> str:
-    """Write ``grades.csv`` and ``feedback/``; and, given the stray files, ``summary.txt``."""
+def write(assignment: Assignment, marks: Marks, remarks: Sequence[str] | None = None) -> str:
+    """Write ``grades.csv`` and ``feedback/``; and, given remarks on a batch, ``summary.txt``."""
     tasks = [task for _, task in assignment.questions()]
     outcomes = {student: results.load(assignment, student) for student in assignment.students}
     rows: list[dict[str, Any]] = []
     for student, result in outcomes.items():
         scored = marks.of(student) if result.status == GRADED else {}
         who = {"student_id": student, "name": assignment.students[student], "status": result.status}
-        rows.append(who | _scores(tasks, scored) | {"note": result.note})
+        stale = [task.name for task in tasks if scored and scored[task.name].is_stale]
+        note = f"; changed since it was marked: {', '.join(stale)}" if stale else ""
+        rows.append(who | _scores(tasks, scored) | {"note": result.note + note})
         storage.write(
             assignment.folder / "feedback" / f"{student}.txt",
             _feedback(rows[-1], tasks, result, scored),
@@ -33,8 +35,8 @@ def write(assignment: Assignment, marks: Marks, strays: Sequence[str] | None = N
     )
     # Without the byte-order mark, Excel garbles accents.
     storage.write(assignment.folder / "grades.csv", table.getvalue(), encoding="utf-8-sig")
-    summary = _summary(tasks, outcomes, strays or [], sum(row["unmarked"] or 0 for row in rows))
-    if strays is not None:
+    summary = _summary(tasks, outcomes, remarks or [], sum(row["unmarked"] or 0 for row in rows))
+    if remarks is not None:
         storage.write(assignment.folder / "summary.txt", summary)
     return summary
 
@@ -47,7 +49,9 @@ def _scores(tasks: list[Task], scored: dict[str, Mark]) -> dict[str, Any]:
         chosen = [task for task in tasks if task.is_written == is_written]
         row[f"{kind}_score"] = sum(scores[task.name] or 0 for task in chosen) if scored else None
         row[f"{kind}_max"] = sum(task.marks for task in chosen)
-    row["unmarked"] = list(scores.values()).count(None) if scored else None
+    row["unmarked"] = (
+        sum(m.score is None or m.is_stale for m in scored.values()) if scored else None
+    )
     row["total"] = row["auto_score"] + row["manual_score"] if scored else None
     row["total_max"] = row["auto_max"] + row["manual_max"]
     return row
@@ -69,7 +73,7 @@ def _feedback(
             [*lines, f"Not graded (status: {result.status}). Please talk to your instructor.\n"]
         )
     for task in tasks:
-        work, (score, comment) = result.work[task.name], scored[task.name]
+        work, (score, comment, _) = result.work[task.name], scored[task.name]
         earned = "not marked yet, out" if score is None else f"{score:g}"
         lines.append(f"{task.title}: {earned} of {task.marks}")
         if not task.is_written or work.status == BLANK:
@@ -81,7 +85,7 @@ def _feedback(
 
 
 def _summary(
-    tasks: list[Task], outcomes: dict[str, Result], strays: Sequence[str], unmarked: int
+    tasks: list[Task], outcomes: dict[str, Result], remarks: Sequence[str], unmarked: int
 ) -> str:
     graded = [result.work for result in outcomes.values() if result.status == GRADED]
     statuses = Counter(result.status for result in outcomes.values())
@@ -89,7 +93,7 @@ def _summary(
     lines += [
         f"  {s}: {r.status}. {r.note}".rstrip() for s, r in outcomes.items() if r.status != GRADED
     ]
-    lines += [f"  Nobody's: {stray}" for stray in strays]
+    lines += [f"  {remark}" for remark in remarks]
     misses = {
         task.name: Counter(
             str(Verdict(w[task.name].status, w[task.name].message))

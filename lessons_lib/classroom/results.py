@@ -12,12 +12,14 @@ GRADED = "graded"
 
 @dataclass
 class Result:
-    """A student's status. `fingerprint` tells whether the same work has been graded already."""
+    """A student's status. `fingerprint` identifies the work, and `replaced` its old versions."""
 
     status: str = "missing"
     note: str = ""
     fingerprint: str = ""
     work: dict[str, Work] = field(default_factory=dict)
+    limits: list[float] = field(default_factory=list)  # the seconds and megabytes that it ran with
+    replaced: list[str] = field(default_factory=list)
 
 
 def load(assignment: Assignment, student: str) -> Result:

@@ -23,6 +23,7 @@ class Cell(NamedTuple):
     id: str
     is_code: bool
     source: str
+    images: tuple[str, ...] = ()  # pasted into a text cell, in base 64
 
 
 class Submission(NamedTuple):
@@ -111,10 +112,7 @@ def _cells(open_file: Callable[[], IO[bytes]]) -> tuple[Cell, ...]:
         with open_file() as file:
             raw = file.read(MAX_BYTES + 1)
         stored = json.loads(raw)["cells"] if len(raw) <= MAX_BYTES else None
-        cells = tuple(
-            Cell(str(cell.get("id", "")), cell["cell_type"] == "code", "".join(cell["source"]))
-            for cell in stored or []
-        )
+        cells = tuple(map(_cell, stored or []))
     except (
         ValueError,
         LookupError,
@@ -129,6 +127,15 @@ def _cells(open_file: Callable[[], IO[bytes]]) -> tuple[Cell, ...]:
     if stored is None or len(cells) > MAX_CELLS:
         raise ValueError(f"over the limit of {MAX_BYTES // 10**6} MB or {MAX_CELLS} cells")
     return cells
+
+
+def _cell(stored: dict[str, Any]) -> Cell:
+    pasted = (stored.get("attachments") or {}).values()
+    images = (
+        "".join(one[kind]) for one in pasted for kind in ("image/png", "image/jpeg") if kind in one
+    )
+    is_code = stored["cell_type"] == "code"
+    return Cell(str(stored.get("id", "")), is_code, "".join(stored["source"]), tuple(images))
 
 
 def _students_named(name: str, students: dict[str, str]) -> set[str]:

@@ -59,6 +59,12 @@ def test_a_late_student_changes_nobody_elses_files(assign, tmp_path):
     assert list(Assignment.load(tmp_path / "hw").students) == ["a", "b", "late"]
 
 
+def test_ids_that_have_lost_their_zeros_do_not_double_the_class(assign, capsys):
+    assign("student_id\n007\n")
+    assert assign("student_id\n7\n8\n") == 2
+    assert "'7' was first assigned as '007'" in capsys.readouterr().err
+
+
 def test_a_hand_out_holds_its_own_variant_and_no_secrets(assign, tmp_path):
     assign("student_id,name\na,<b>A</b>\nb,B\n")
     assignment = Assignment.load(tmp_path / "hw")

@@ -62,6 +62,25 @@ def edit_tests(notebook):
     )
 
 
+def answer_in_check(notebook):
+    rewrite("sd_inflation-answer", "sd_inflation = ...")(notebook)
+    rewrite("sd_inflation-check", 'ex03.check("sd_inflation", column.std() / probes.std())')(
+        notebook
+    )
+
+
+def spoil_and_restore(notebook):
+    position = notebook.cells.index(cell(notebook, "sd_inflation-question"))
+    notebook.cells[position:position] = [
+        new_code_cell("probes = probes[:3]"),
+        new_code_cell(cell(notebook, "setup-03").source),
+    ]
+
+
+def paste_a_picture(notebook):
+    cell(notebook, "masking_in_words-answer").attachments = {"a.png": {"image/png": "UElDVFVSRQ=="}}
+
+
 def move_written_answer(notebook):
     notebook.cells.append(new_markdown_cell(cell(notebook, "masking_in_words-answer").source))
     delete("masking_in_words-answer")(notebook)
@@ -84,6 +103,9 @@ ACCIDENTS = {
         rewrite("sd_inflation-answer", "sd_inflation = column.std() / probes.std()"),
         [],
     ),
+    "in_check": (answer_in_check, []),
+    "restored": (spoil_and_restore, []),
+    "pasted": (paste_a_picture, []),
     "reused": (prefix("cliffs-answer", "sd_inflation = 0"), []),
     "syntax": (prefix("z_scores-answer", "def ("), ["z_scores"]),
     "loop": (prefix("sd_inflation-answer", "sum(range(10**15))"), ["sd_inflation"]),
@@ -212,8 +234,9 @@ def test_the_reports(graded):
     assert "[" not in course.text("feedback/prying.txt")
     assert "over 8 seconds" in course.text("feedback/loop.txt")
     assert "Nobody's: notes.pdf" in course.text("summary.txt")
-    assert "first:\n  z_scores: missed by 6 of 21" in course.text("summary.txt")
+    assert "first:\n  z_scores: missed by 6 of 24" in course.text("summary.txt")
     page = course.text("nbgrader/autograded/markup/assignment/assignment.ipynb")
+    assert "UElDVFVSRQ==" in course.text("nbgrader/autograded/pasted/assignment/assignment.ipynb")
     assert "**Rubric**" in page
     assert "script" in page
     assert "<script" not in page
@@ -226,6 +249,7 @@ def test_a_persons_marks_survive_a_late_batch_and_a_resubmission(tmp_path):
     with Gradebook(f"sqlite:///{course.folder}/nbgrader/gradebook.db") as book:
         where = ("masking_in_words", "assignment", "assignment", "early")
         book.find_grade(*where).manual_score = 2.5
+        book.find_grade(*where).needs_manual_grade = False
         book.find_comment(*where).manual_comment = "Name the effect."
         book.db.commit()
     course.submit("late")
@@ -235,10 +259,29 @@ def test_a_persons_marks_survive_a_late_batch_and_a_resubmission(tmp_path):
     rows = course.grade(tmp_path / "late.zip")
     assert [rows[student]["total"] for student in ("early", "late")] == ["8.5", "6"]
     course.submit("early", rewrite("masking_in_words-answer", "Second thoughts."))
+    course.grade()
+    assert main([*course.command(), "--again"]) == 0
     row = course.grade()["early"]
-    assert (row["manual_score"], row["unmarked"]) == ("2.5", "0")
+    assert (row["manual_score"], row["unmarked"]) == ("2.5", "1")
     assert "changed since it was marked: masking_in_words" in row["note"]
     assert "Name the effect." in course.text("feedback/early.txt")
+
+
+def test_an_old_batch_or_a_stray_file_does_not_undo_a_grade(tmp_path):
+    (tmp_path / "wk?3 %20").mkdir()
+    course = Course(tmp_path / "wk?3 %20", ["ann"])
+    course.submit("ann", rewrite("cliffs-answer", "cliffs = ..."))
+    course.submit("ann", name="../late.ipynb")
+    totals = [
+        course.grade(batch)["ann"]["total"]
+        for batch in (None, course.inbox.parent / "late.ipynb", None)
+    ]
+    assert totals == ["4", "6", "6"]
+    assert "a later version has replaced it" in course.text("summary.txt")
+    (course.inbox / "ann.ipynb").rename(course.inbox / "ann.pdf").write_text("%PDF")
+    assert course.grade()["ann"]["total"] == "6"
+    assert "ann keeps their earlier grade. ann.pdf" in course.text("summary.txt")
+    assert (course.folder / "nbgrader" / "gradebook.db").exists()
 
 
 def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
