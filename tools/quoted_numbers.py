@@ -6,17 +6,22 @@ A number is supported if, rounded as it is quoted, it
 - was quoted, with support, earlier in the lesson; or
 - is listed under ``given`` in its cell's metadata, which is for facts that nobody measured here.
 
+A percentage needs a percentage or a fraction: the 1 in ``axis=1`` says nothing about "1%".
 The opening, before the first section, may draw on any section. A figure's title and alt text are
 prose too. Formulas, code spans, link targets and the numbers of lessons are not checked.
 """
 
 import ast
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from nbformat import NotebookNode
 
+Section = list[tuple[int, NotebookNode]]
+
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?%?")
+_PERCENT_HEADING = re.compile(r"(?<!\d)%")
 _NOT_PROSE = re.compile(
     r"```.*?```|`[^`]*`|\$\$.*?\$\$|(?<!\\)\$[^$\n]+\$|\]\([^)]*\)|^\s*\d+\. |^# \d+"
     r"|\b[Ll]essons?\s\d\d(?:(?:,\s|\sand\s|\sto\s)\d\d\b)*|\d+ minutes to work through",
@@ -32,25 +37,39 @@ _SPELLED_OUT = re.compile(
 def unsupported_numbers(notebook: NotebookNode) -> Iterator[tuple[int, str]]:
     """The cell number and the text of each quoted number that nothing supports."""
     sections = _sections(notebook)
-    evidence = [{value for _, cell in section for value in _evidence(cell)} for section in sections]
+    evidence = [{*_printed(section), *_literals(section)} for section in sections]
     evidence[0] = set().union(*evidence)
-    vouched: set[float] = set()
+    vouched: set[tuple[float, bool]] = set()
     for position, section in enumerate(sections):
         for number, cell in section:
-            prose = _NOT_PROSE.sub(" ", _prose(cell))
-            for word in _SPELLED_OUT.finditer(prose):
+            for word in _SPELLED_OUT.finditer(_prose(cell)):
                 yield number, f"'{word[0]}' (write it in digits, so that it can be checked)"
-            given = {_value(text) for text in _numbers(cell.metadata.get("given", ""))}
-            for quoted in _numbers(prose):
-                support = {v for v in evidence[position] | given if _rounds_to(v, quoted)}
-                if not support and _value(quoted) not in vouched:
+            shown = evidence[position] | set(_numbers(cell.metadata.get("given", "")))
+            for quoted in _numbers(_prose(cell)):
+                meaning = (_value(quoted), quoted.endswith("%"))
+                if not _supported(quoted, shown) and meaning not in vouched:
                     yield number, quoted
                 elif position > 0:
-                    vouched.add(_value(quoted))
+                    vouched.add(meaning)
 
 
-def _sections(notebook: NotebookNode) -> list[list[tuple[int, NotebookNode]]]:
-    sections: list[list[tuple[int, NotebookNode]]] = [[]]
+def outdated_numbers(before: NotebookNode, after: NotebookNode) -> Iterator[tuple[int, str]]:
+    """The quoted numbers that match a value which a new run of their section stopped printing.
+
+    These may pass `unsupported_numbers`, if the same digits happen to stand somewhere else.
+    """
+    pairs = list(zip(_sections(before), _sections(after), strict=True))
+    gone = [set(Counter(_printed(old)) - Counter(_printed(new))) for old, new in pairs]
+    gone[0] = set().union(*gone)
+    for values, (_, section) in zip(gone, pairs, strict=True):
+        for number, cell in section:
+            for quoted in dict.fromkeys(_numbers(_prose(cell))):
+                if _supported(quoted, values):
+                    yield number, quoted
+
+
+def _sections(notebook: NotebookNode) -> list[Section]:
+    sections: list[Section] = [[]]
     for number, cell in enumerate(notebook.cells):
         if cell.cell_type == "markdown" and cell.source.startswith("## "):
             sections.append([])
@@ -61,19 +80,24 @@ def _sections(notebook: NotebookNode) -> list[list[tuple[int, NotebookNode]]]:
 def _prose(cell: NotebookNode) -> str:
     figures = [out.data for out in cell.get("outputs", []) if "image/png" in out.get("data", {})]
     captions = "\n".join(figure.get("text/plain", "") for figure in figures)
-    return cell.source if cell.cell_type == "markdown" else captions
+    return _NOT_PROSE.sub(" ", cell.source if cell.cell_type == "markdown" else captions)
 
 
-def _evidence(cell: NotebookNode) -> Iterator[float]:
-    if cell.cell_type != "code":
-        return
-    for output in cell.outputs:
+def _printed(section: Section) -> Iterator[str]:
+    for output in (output for _, cell in section for output in cell.get("outputs", [])):
         if "image/png" not in (data := output.get("data", {})):
-            yield from map(_value, _numbers(output.get("text", data.get("text/plain", ""))))
-    for node in ast.walk(ast.parse(cell.source)):
+            text = output.get("text", data.get("text/plain", ""))
+            yield from _numbers(text)
+            if _PERCENT_HEADING.search(text):  # a table that gives its unit once, at the top
+                yield from (f"{shown}%" for shown in _numbers(text) if not shown.endswith("%"))
+
+
+def _literals(section: Section) -> Iterator[str]:
+    code = [ast.parse(cell.source) for _, cell in section if cell.cell_type == "code"]
+    for node in (node for tree in code for node in ast.walk(tree)):
         literal = node.operand if isinstance(node, ast.UnaryOp) else node
-        if isinstance(literal, ast.Constant) and isinstance(literal.value, int | float):
-            yield literal.value if literal is node else -literal.value
+        if isinstance(literal, ast.Constant) and type(literal.value) in (int, float):
+            yield f"{'' if literal is node else '-'}{literal.value!r}"
 
 
 def _numbers(text: str) -> list[str]:
@@ -84,7 +108,15 @@ def _value(text: str) -> float:
     return float(text.replace(",", "").rstrip("%"))
 
 
-def _rounds_to(value: float, quoted: str) -> bool:
+def _supported(quoted: str, evidence: Iterable[str]) -> bool:
     half_step = 0.5 * 10.0 ** -len(quoted.rstrip("%").partition(".")[2]) + 1e-9
-    readings = [value, 100 * value] if quoted.endswith("%") else [value]
-    return any(abs(reading - _value(quoted)) <= half_step for reading in readings)
+    for shown in evidence:
+        if shown.endswith("%") == quoted.endswith("%"):
+            reading = _value(shown)
+        elif quoted.endswith("%") and "." in shown:
+            reading = 100 * _value(shown)
+        else:
+            continue
+        if abs(reading - _value(quoted)) <= half_step:
+            return True
+    return False

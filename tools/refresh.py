@@ -14,6 +14,7 @@ from jupyter_client import run_kernel
 from nbformat import NotebookNode
 
 from lessons_lib.classroom.copies import KERNEL
+from tools.quoted_numbers import outdated_numbers
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
 SLIDER_TAGS = ["nbval-ignore-output", "remove-cell"]
@@ -69,4 +70,7 @@ def _keep(outputs: list[NotebookNode], message: dict[str, Any]) -> None:
 if __name__ == "__main__":
     for lesson in [Path(name) for name in sys.argv[1:]] or sorted(LESSONS.glob("*.ipynb")):
         print(lesson.name, flush=True)
+        stored = nbformat.read(lesson, as_version=4)
         refresh(lesson)
+        for number, quoted in outdated_numbers(stored, nbformat.read(lesson, as_version=4)):
+            print(f"  cell {number} quotes {quoted}, which has changed in an output: read it again")

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tools import lint, refresh
+from tools import lint, quoted_numbers, refresh
 
 LESSONS = sorted(refresh.LESSONS.glob("*.ipynb"))
 MODEL = refresh.LESSONS / "03_masking_cliff.ipynb"
@@ -47,6 +47,38 @@ def test_a_supported_number_passes(prose):
 @pytest.mark.parametrize("prose", ["0.98", "0.9868", "26%", "3.2", "1,049", "forty"])
 def test_an_unsupported_number_fails(prose):
     assert "quoted number" in lint.problems(lesson(prose))[0]
+
+
+@pytest.mark.parametrize(
+    ("prose", "printed", "source", "passes"),
+    [
+        ("1%", "2%", "total(axis=1)", False),
+        ("100%", "2%", "total(axis=1)", False),
+        ("1%", "1 row, 2%", "show()", False),
+        ("10", "10%", "show()", False),
+        ("1", "2", "show(sort=True)", False),
+        ("3%", "", "plant(share=0.03)", True),
+        ("0.75%", "flagged (%)\nnormal 0.75", "show()", True),
+    ],
+)
+def test_a_number_is_supported_only_in_its_own_unit(prose, printed, source, passes):
+    notebook = lesson(prose, new_output("stream", text=printed), source)
+    assert (lint.problems(notebook) == []) == passes
+
+
+def test_a_quoted_count_does_not_vouch_for_a_later_percentage():
+    assert lint.problems(lesson("1,048")) == []
+    assert lint.problems(lesson("1,048 and then 1,048%"))
+
+
+def test_a_changed_output_is_named_even_if_its_digits_stand_elsewhere():
+    def printing(text):
+        return lesson("It finds 3 of 20.", new_output("stream", text=text))
+
+    before, after = printing("3 of 20, in 3 runs"), printing("4 of 20, in 3 runs")
+    assert lint.problems(after) == []
+    assert list(quoted_numbers.outdated_numbers(before, after)) == [(2, "3")]
+    assert list(quoted_numbers.outdated_numbers(before, before)) == []
 
 
 def test_another_sections_output_is_no_support():
