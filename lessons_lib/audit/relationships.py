@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from lessons_lib import rules
 from lessons_lib.audit import tails
@@ -165,6 +164,8 @@ def _usual_miss(along: Floats, y: Floats, expected: Floats) -> Floats:
 
 def _alone(suspects: np.ndarray, along: Floats, y: Floats, expected: Floats) -> np.ndarray:
     """A row at the edge of a cluster misses the line too, but has ordinary rows close by."""
+    from scipy.spatial import KDTree  # slow to import, and most tables have no suspects
+
     points = np.column_stack([along / np.std(along), y / np.std(y)])
     distances, _ = KDTree(np.delete(points, suspects, axis=0)).query(points[suspects], k=[2])
     return suspects[distances[:, 0] > np.abs(y - expected)[suspects] / np.std(y) / 3]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from lessons_lib import columns
 from lessons_lib.audit import caps, cells, codes, relationships, tails, wording
@@ -17,6 +17,7 @@ from lessons_lib.reading.sources import check_size
 
 COLUMN_RISK = 0.01  # the most chance of a false alarm that one column's tail may run
 TABLE_RISK = 0.03  # shared among the columns, so that a wide table is as quiet as a narrow one
+_THREADS = ThreadpoolController()  # made once, since it searches every loaded library
 _WHY_SKIPPED = {
     columns.MEASUREMENT: "too few values",
     columns.NUMERIC_CATEGORY: "few distinct numbers, checked only for codes such as -999",
@@ -63,7 +64,7 @@ def audit(
             numeric.append(column)
         if not is_judged:
             skipped[column.label] = _WHY_SKIPPED.get(column.kind, column.kind)
-    with threadpool_limits(1):  # the fits are tiny, and on a busy machine threads slow them tenfold
+    with _THREADS.limit(limits=1):  # the fits are tiny: on a busy machine threads slow them tenfold
         targets = track(judged, len(judged))
         breaks = [
             one for n in targets for one in relationships.breaks(ordinary, n, judged, risk / 3)
