@@ -37,15 +37,15 @@ _SPELLED_OUT = re.compile(
 def unsupported_numbers(notebook: NotebookNode) -> Iterator[tuple[int, str]]:
     """The cell number and the text of each quoted number that nothing supports."""
     sections = _sections(notebook)
-    evidence = [{*_printed(section), *_literals(section)} for section in sections]
-    evidence[0] = set().union(*evidence)
+    evidence = _shared_with_opening([{*_printed(one), *_literals(one)} for one in sections])
     vouched: set[tuple[float, bool]] = set()
     for position, section in enumerate(sections):
         for number, cell in section:
-            for word in _SPELLED_OUT.finditer(_prose(cell)):
+            prose = _prose(cell)
+            for word in _SPELLED_OUT.finditer(prose):
                 yield number, f"'{word[0]}' (write it in digits, so that it can be checked)"
             shown = evidence[position] | set(_numbers(cell.metadata.get("given", "")))
-            for quoted in _numbers(_prose(cell)):
+            for quoted in _numbers(prose):
                 meaning = (_value(quoted), quoted.endswith("%"))
                 if not _supported(quoted, shown) and meaning not in vouched:
                     yield number, quoted
@@ -60,8 +60,7 @@ def outdated_numbers(before: NotebookNode, after: NotebookNode) -> Iterator[tupl
     """
     pairs = list(zip(_sections(before), _sections(after), strict=True))
     gone = [set(Counter(_printed(old)) - Counter(_printed(new))) for old, new in pairs]
-    gone[0] = set().union(*gone)
-    for values, (_, section) in zip(gone, pairs, strict=True):
+    for values, (_, section) in zip(_shared_with_opening(gone), pairs, strict=True):
         for number, cell in section:
             for quoted in dict.fromkeys(_numbers(_prose(cell))):
                 if _supported(quoted, values):
@@ -75,6 +74,10 @@ def _sections(notebook: NotebookNode) -> list[Section]:
             sections.append([])
         sections[-1].append((number, cell))
     return sections
+
+
+def _shared_with_opening(by_section: list[set[str]]) -> list[set[str]]:
+    return [set().union(*by_section), *by_section[1:]]
 
 
 def _prose(cell: NotebookNode) -> str:
