@@ -92,13 +92,17 @@ def dilution_trial(
 
 
 def slugger_trial(
-    seed: int, at_bats: Values, minimums: Sequence[int] = (1, 30, 100, 300, 600)
+    seed: int,
+    at_bats: Values,
+    minimums: Sequence[int] = (1, 30, 100, 300, 600),
+    slugger_rate: float = 0.10,
+    usual_rate: float = 0.03,
 ) -> dict[str, int]:
-    """How many of 10 sluggers each ranking finds, when they hit 10% home runs and the rest 3%."""
+    """How many of 10 sluggers each ranking finds, given their home run rate and the usual one."""
     rng = np.random.RandomState(seed)
     chances = np.asarray(at_bats)
     slugger = rng.permutation(len(chances)) < 10
-    home_runs = rng.binomial(chances, np.where(slugger, 0.10, 0.03))
+    home_runs = rng.binomial(chances, np.where(slugger, slugger_rate, usual_rate))
     rankings = {"home runs alone": home_runs} | {
         f"ratio, minimum {least}": features.ratio(home_runs, chances, min_denominator=least)
         for least in minimums
