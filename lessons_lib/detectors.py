@@ -10,15 +10,16 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.covariance import EmpiricalCovariance, MinCovDet
+from sklearn.covariance import empirical_covariance
 from sklearn.ensemble import IsolationForest
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from lessons_lib import rules
 from lessons_lib._fitting import validated
+from lessons_lib._mcd import robust_estimate
+from lessons_lib._neighbours import nearest
 from lessons_lib._validation import Floats, Values, as_floats, check_choice, check_count
 
 # These are all in robust standard deviations.
@@ -47,7 +48,7 @@ class _Detector(TransformerMixin, BaseEstimator):
         self.scale_ = np.where(self.varies_, columns.spread / rules.MAD_PER_SD, tiny)
         scaled = self._scaled(rows)
         # Sorted, so that the random choices of a fit do not depend on the order of the rows.
-        self._fit(scaled[np.lexsort(scaled.T)])
+        self._fit(_sorted(scaled))
         return self
 
     def outlier_score(self, X: Values) -> Any:
@@ -91,6 +92,12 @@ class _Detector(TransformerMixin, BaseEstimator):
         raise NotImplementedError
 
 
+def _sorted(rows: Floats) -> Floats:
+    """The rows in order of their last column. Only if that has ties need the others be read."""
+    by_last = rows[np.argsort(rows[:, -1])]
+    return by_last if np.diff(by_last[:, -1]).all() else rows[np.lexsort(rows.T)]
+
+
 class Mahalanobis(_Detector):
     """Distance from the centre in standard deviations, allowing for correlation. Not squared.
 
@@ -130,17 +137,16 @@ class Mahalanobis(_Detector):
         self.location_, covariance = np.zeros(n_columns), np.eye(n_columns)
         if (varies := self.varies_).any():
             estimate = self._estimate(rows[:, varies], self.noise_sd_[varies])
-            self.location_[varies] = estimate.location_
-            covariance[np.ix_(varies, varies)] = estimate.covariance_
+            self.location_[varies], covariance[np.ix_(varies, varies)] = estimate
         self.whitening_ = _whitening(covariance)
 
-    def _estimate(self, rows: Floats, noise_sd: Floats) -> EmpiricalCovariance:
+    def _estimate(self, rows: Floats, noise_sd: Floats) -> tuple[Floats, Floats]:
         if not self.robust:
-            return EmpiricalCovariance().fit(rows)
+            return rows.mean(axis=0), empirical_covariance(rows)
         rng = check_random_state(self.random_state)
         noise = rng.normal(0, noise_sd, rows.shape)
         clipped = rows.clip(-_FARTHEST_FITTED, _FARTHEST_FITTED)
-        return MinCovDet(random_state=rng).fit(clipped + noise)
+        return robust_estimate(clipped + noise, rng)
 
     def _score(self, rows: Floats) -> Floats:
         return np.linalg.norm((rows - self.location_) @ self.whitening_, axis=1)
@@ -193,36 +199,50 @@ class LocalDensity(_Detector):
     def _fit(self, rows: Floats) -> None:
         check_count(self.n_neighbors, "n_neighbors")
         self.n_neighbors_ = min(self.n_neighbors, len(rows) // 2)
-        self.tree_ = KDTree(rows)
-        distances, neighbours = self._nearest(rows)
+        # A row's nearest row is itself, which is no neighbour. More copies than that add nothing.
+        self.rows_ = _without_copies(rows, beyond=self.n_neighbors_ + 1)
+        distances, neighbours = nearest(self.rows_, self.rows_, self.n_neighbors_ + 1)
+        distances, neighbours = distances[:, 1:], neighbours[:, 1:]
         self.radius_ = distances[:, -1].copy()  # how far each row is from its last neighbour
         # A pile of identical rows has a radius of 0, and a row beside it would score infinity.
         if (piled := self.radius_ == 0).any():
-            self.radius_[piled] = _PILE_RADIUS * _typical_step(rows)
+            self.radius_[piled] = _PILE_RADIUS * _typical_step(self.rows_)
         self.sparseness_ = self._sparseness(distances, neighbours)
+        scores = self._factor(distances, neighbours).tolist()
+        self._training_scores = dict(zip(_keys(self.rows_), scores, strict=True))
 
     def _score(self, rows: Floats) -> Floats:
-        distances, neighbours = self._nearest(rows)
+        scores = np.array([self._training_scores.get(key, np.nan) for key in _keys(rows)])
+        if (new := np.isnan(scores)).any():
+            scores[new] = self._factor(*nearest(self.rows_, rows[new], self.n_neighbors_))
+        return scores
+
+    def _factor(self, distances: Floats, neighbours: NDArray[np.intp]) -> Floats:
+        """A row's sparseness over each of its neighbours', on average."""
         sparseness = self._sparseness(distances, neighbours)
         return (sparseness[:, None] / self.sparseness_[neighbours]).mean(axis=1)
-
-    def _nearest(self, rows: Floats) -> tuple[Floats, NDArray[np.intp]]:
-        """Each row's nearest training rows. A row is not its own neighbour."""
-        distances, neighbours = self.tree_.query(rows, k=self.n_neighbors_ + 1)
-        found_itself = distances[:, :1] == 0
-        return (
-            np.where(found_itself, distances[:, 1:], distances[:, :-1]),
-            np.where(found_itself, neighbours[:, 1:], neighbours[:, :-1]),
-        )
 
     def _sparseness(self, distances: Floats, neighbours: NDArray[np.intp]) -> Floats:
         """The mean distance to a row's neighbours, taking each as at least its own radius away."""
         return np.maximum(distances, self.radius_[neighbours]).mean(axis=1)
 
 
-def _typical_step(rows: Floats) -> float:
+def _without_copies(sorted_rows: Floats, beyond: int) -> Floats:
+    """The rows, with at most `beyond` copies of each."""
+    is_spare = (sorted_rows[beyond:] == sorted_rows[:-beyond]).all(axis=1)
+    return np.delete(sorted_rows, beyond + np.flatnonzero(is_spare), axis=0)
+
+
+def _keys(rows: Floats) -> list[bytes]:
+    """Each row's bytes, by which a dictionary can look it up."""
+    rows = np.ascontiguousarray(rows + 0.0)  # adding zero turns -0.0 into 0.0
+    return rows.view(f"V{rows[0].nbytes}").ravel().tolist()
+
+
+def _typical_step(sorted_rows: Floats) -> float:
     """The median distance from a distinct row to the nearest other one."""
-    distinct = np.unique(rows, axis=0)
+    distinct = _without_copies(sorted_rows, beyond=1)
     if len(distinct) == 1:
         return 1.0
-    return float(np.median(KDTree(distinct).query(distinct, k=[2])[0]))
+    distances, _ = nearest(distinct, distinct, 2)
+    return float(np.median(distances[:, 1]))

@@ -98,10 +98,20 @@ def test_robust_distance_finds_the_fourteen_hbk_outliers():
     assert distance[:14].min() > 3 * distance[14:].max()
 
 
-def test_local_density_agrees_with_scikit_learn():
-    rows = cloud()
-    expected = -LocalOutlierFactor().fit(rows / rules.mad(rows).spread).negative_outlier_factor_
-    np.testing.assert_allclose(scores(LocalDensity(), rows), expected, rtol=1e-6)
+@pytest.mark.parametrize("n_columns", [2, 20])
+def test_local_density_agrees_with_scikit_learn(n_columns):
+    rows, new = np.split(np.random.RandomState(0).normal(size=(130, n_columns)), [120])
+    spread = rules.mad(rows).spread
+    peer = LocalOutlierFactor(novelty=True).fit(rows / spread)
+    expected = -np.append(peer.score_samples(new / spread), peer.negative_outlier_factor_)
+    found = LocalDensity().fit(rows).outlier_score(np.vstack([new, rows]))
+    np.testing.assert_allclose(found, expected, rtol=1e-6)
+
+
+def test_a_pile_of_copies_is_searched_as_a_small_one():
+    detector = LocalDensity(5).fit(np.vstack([np.zeros((5000, 2)), cloud()]))
+    assert len(detector.rows_) == 6 + 120
+    assert detector.outlier_score([[0, 0], [-0.0, 0]]).tolist() == [1, 1]
 
 
 def test_scores_serve_as_features_in_a_pipeline():
