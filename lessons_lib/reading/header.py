@@ -37,7 +37,12 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
     """The header of a table of values. It may take two rows, or have a row of units under it."""
     if header_row == 0:
         return Header([""] * max(map(len, rows), default=0), 0)
-    page = _Page(rows)
+    margin = min((row.index(next(filter(None, row))) for row in rows if any(row)), default=0)
+    header = _header(_Page([row[margin:] for row in rows]), header_row)
+    return header._replace(names=[""] * margin + header.names)
+
+
+def _header(page: "_Page", header_row: int | None) -> Header:
     top = _likeliest_row(page) if header_row is None else header_row - 1
     upper, names, lower = page.row(top - 1), page.uncommented(top), page.row(top + 1)
     if header_row is None and _are_two_levels(upper, names):
@@ -66,6 +71,8 @@ def _likeliest_row(page: "_Page") -> int:
     if (rival := page.later_header(top)) is not None:
         if max(_count(page.row(n)) for n in range(rival)) < _count(page.row(rival)):
             return rival  # what came before was a list of settings, such as "Height, 12"
+        raise _either(top, rival)
+    if (rival := page.name_under_title(top)) is not None:
         raise _either(top, rival)
     if page.is_data(top):
         raise ValueError(
@@ -109,6 +116,13 @@ class _Page:
             if is_new and _count(row) >= self._width > 1 and self.is_words(n):
                 return n if self.is_data(n + 1) else None
         return None
+
+    def name_under_title(self, top: int) -> int | None:
+        """In one column of labels, a row set apart may be a title as well as the column's name."""
+        below = [n for n in self._filled if n > top][:2]
+        if self.typed or self._width > 1 or not below or below[0] == top + 1:
+            return None
+        return below[0] if below[1:] == [below[0] + 1] else None
 
     def uncommented(self, position: int) -> list[str]:
         """The row without the # that NumPy and others put before a header."""
@@ -168,7 +182,9 @@ class _Page:
         # A header may leave its first column unnamed, as pandas and R do.
         if _count(row[1:]) + 1 < _count(below) or (row[0] and _count(row) < _count(below)):
             return names_follow or is_set_apart
-        stands_apart = is_set_apart or self._width == 1 or _is_note(row)
+        if self._width == 1:
+            return self.is_words(next_position) and (is_set_apart or _count(row) == 1)
+        stands_apart = is_set_apart or _is_note(row)
         return stands_apart and self.is_words(next_position) and _count(below) >= _count(row)
 
 

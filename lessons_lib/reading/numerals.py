@@ -13,7 +13,7 @@ UNIT = (
     r"[23²³]?(?:/\w+)?"
 )
 _WITH_UNIT = re.compile(rf"(.*\d)\s*({UNIT})")
-_PLAIN = re.compile(r"-?[0-9.,]+")
+_NOTHING_TO_TIDY = re.compile(r"-?[0-9.,]+|[^\W\d].*|\d+[-/:]\d.*")  # a number, a word or a date
 _LOOKALIKES = str.maketrans("−–\uff0d\uff0e\uff0c\uff05", "---.,%")  # dashes and full-width marks
 _TIDYING = [
     (re.compile(pattern), replacement)
@@ -24,14 +24,15 @@ _TIDYING = [
         (r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2"),  # an accountant's minus
     ]
 ]
-_NUMERAL = (
-    r"(?i)[-+]?(((\d+|[1-9]\d?\d?(GROUP\d\d\d?)*GROUP\d\d\d)(MARK\d*)?|MARK\d+)(e[-+]?\d+)?|inf)"
-)
+_NUMERAL = r"(?i)[-+]?(((\d+|[1-9]\d?\d?GROUPS)(MARK\d*)?|MARK\d+)(e[-+]?\d+)?|inf)"
 _GROUP = {".": ",", ",": "."}
 _WRITTEN_WITH = {
-    mark: re.compile(_NUMERAL.replace("MARK", f"[{mark}]").replace("GROUP", f"[{group}]"))
-    for mark, group in _GROUP.items()
+    # India has groups of two, as in 12,34,567. With points, that would be a network address.
+    ".": re.compile(_NUMERAL.replace("MARK", "[.]").replace("GROUPS", r"(,\d\d\d?)*,\d\d\d")),
+    ",": re.compile(_NUMERAL.replace("MARK", ",").replace("GROUPS", r"(\.\d\d\d)+")),
 }
+_ANY_MARK = re.compile("[.,\uff0e\uff0c]")
+_CURRENCY = re.compile("[$€£¥]")
 _CHOICES = re.compile(r"\d\d?(,\d\d?){2,}")  # a survey's "tick all that apply"
 
 
@@ -65,14 +66,16 @@ def is_numeral(text: str) -> bool:
 
 def decimal_mark(text: Iterable[str]) -> str | None:
     """The mark that more of the cells can only be read with, or None if they do not tell."""
-    bare = _bare(text)
-    point, comma = (sum(1 for cell in bare if _WRITTEN_WITH[mark].fullmatch(cell)) for mark in ".,")
+    bare = _bare(filter(_ANY_MARK.search, text))
+    point, comma = (len(list(filter(_WRITTEN_WITH[mark].fullmatch, bare))) for mark in ".,")
     return None if point == comma else "." if point > comma else ","
 
 
 def first_ambiguous(text: Iterable[str], marks: str) -> str | None:
     """The first cell like ``1,234``, whose mark could be a decimal or could group thousands."""
     cells, pattern = list(text), re.compile(rf"[-+]?[1-9]\d{{0,2}}[{marks}]\d{{3}}")
+    if not re.search(rf"[{marks}]\d{{3}}(?!\d)", " ".join(cells).translate(_LOOKALIKES)):
+        return None  # the usual case, and far quicker
     pairs = zip(cells, _bare(cells), strict=True)
     return next((cell for cell, bare in pairs if pattern.fullmatch(bare)), None)
 
@@ -88,8 +91,8 @@ def are_mostly_numbers(cells: pd.Series, decimal: str = ".") -> bool:
 
 def are_codes(text: Iterable[str]) -> bool:
     """Whether the cells only look like numbers, as ``00123``, ``1,3,4`` and ``50-`` do."""
-    cells = list(text)
-    if sum(1 for cell in cells if _CHOICES.fullmatch(cell)) > 1:
+    cells = [cell.lstrip("'") for cell in text]  # a spreadsheet's sign that a cell is text
+    if len(list(filter(_CHOICES.fullmatch, cells))) > 1:
         return True
     if cells and all(re.fullmatch(r"\d+-", cell) for cell in cells):  # age bands, not debts
         return True
@@ -116,13 +119,16 @@ def _are_fractions(others: np.ndarray, percents: np.ndarray) -> bool:
 
 
 def _bare(text: Iterable[str]) -> list[str]:
-    """The cells without their symbols, or the unit that most of them share."""
+    """The cells without their symbols. A unit or a currency goes only if it is the usual one."""
     cells = list(text)
-    written = {n: cell for n, cell in enumerate(cells) if not _PLAIN.fullmatch(cell)}
+    written = {n: cell for n, cell in enumerate(cells) if not _NOTHING_TO_TIDY.fullmatch(cell)}
     split = {n: found for n, cell in written.items() if (found := _WITH_UNIT.fullmatch(cell))}
     for unit, count in Counter(found[2] for found in split.values()).most_common(1):
         if count > len(cells) / 2:
             written |= {n: found[1] for n, found in split.items() if found[2] == unit}
+    currencies = {n: found[0] for n, cell in written.items() if (found := _CURRENCY.search(cell))}
+    for usual, _ in Counter(currencies.values()).most_common(1):
+        written = {n: cell for n, cell in written.items() if currencies.get(n, usual) == usual}
     for n, cell in written.items():
         cell = cell.translate(_LOOKALIKES)
         for pattern, replacement in _TIDYING:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from lessons_lib.reading import numerals
 
@@ -13,6 +13,7 @@ GAPS_AMONG_LABELS = {
     *("", "?", "-", "--", "–", "—", "."),
     *("n/a", "N/a", "N/A", "#N/A", "n.a.", "N.A.", "nan", "NaN", "null", "NULL", "<NA>"),
 }
+TRUTHS = {"true": True, "false": False}
 USUAL_GAPS = sorted(GAPS_AMONG_LABELS | {"NA", "None"})
 _GAP = re.compile(r"(?i)[?*.…_#–—-]*|#?n/a|n\.a\.|<na>|na|nan|nat|null|none|\\N")
 _DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{1,4}([T ].*)?|\d\d?:\d\d(:.*)?")
@@ -24,17 +25,23 @@ def is_gap(text: str) -> bool:
     return bool(_GAP.fullmatch(text))
 
 
+def gaps_in(text: Iterable[str]) -> set[str]:
+    """The cells for which `is_gap` holds."""
+    return set(filter(_GAP.fullmatch, text))
+
+
 def shape(text: str) -> str:
     """The shape of one cell."""
     if is_gap(text):
         return GAP
-    if text.lower() in ("true", "false"):
+    if text.lower() in TRUTHS:
         return TRUTH
     return NUMBER if numerals.is_numeral(text) else DATE if _DATE.fullmatch(text) else WORD
 
 
-def usual_shape(column: Iterable[str]) -> str:
+def usual_shape(column: Collection[str]) -> str:
     """The commonest shape in a column, gaps aside."""
-    known = [cell for cell in column if not is_gap(cell)]
+    gaps = gaps_in(set(column))
+    known = [cell for cell in column if cell not in gaps]
     counts = Counter(map(shape, known[:: -max(1, len(known) // _ENOUGH)]))
     return counts.most_common(1)[0][0] if counts else GAP

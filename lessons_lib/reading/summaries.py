@@ -5,14 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 
-_TOTAL = re.compile(r"(?i)\b(?:(?:grand |sub[- ]?)?totals?|sum)\b")
+_TOTAL = re.compile(r"(?i)\b(?:(?:grand |sub[- ]?)?totals?|sum|summe|gesamt)\b")
 _SUBTOTAL = re.compile(r"(?i)\b(?:grand |sub[- ]?)total")
 _MEAN = re.compile(r"(?i)\b(?:average|avg|mean)\b")
-_SUMMARY = re.compile(
-    r"(?i)\b(?:(?:sub)?totals?|sum|average|avg|mean|median|(?:min|max)(?:imum)?|count|sd|std)\b"
-)
+_SUMMARY_STEMS = "total sum gesamt average avg mean median min max count sd std"
+_SUMMARY = re.compile(rf"(?i)\b(?:sub)?(?:{_SUMMARY_STEMS.replace(' ', '|')})(?:s|me|imum)?\b")
 _COMMENT = re.compile(r"#(?: |$)")
-_FOOTNOTE = re.compile(r"(?i)#(?: |$)|\W{3,}$|\*+ ?\w|(?:sources?|notes?) ?:")
+_FOOTNOTE = re.compile(r"(?i)#(?: |$)|\W{3,}$|\*+ ?\w|(?:sources?|notes?) ?:|\(\d+ rows\)")
 _CLOSING_ROWS = 10  # as many as a foot of statistics and notes is likely to take
 _ROUNDING = 0.005  # how far a printed total may be from the sum of the printed values
 
@@ -56,7 +55,9 @@ def _foot(
             is_sure = bool(_FOOTNOTE.match(cells.iloc[0])) or row - 1 not in table.index
         elif label := labels.get(row):
             printed = numbers.loc[[row]].to_numpy()
-            is_sum, is_mean = _agree(printed, np.array([plain.sum(), plain.mean()]))
+            # Any year is within half a percent of the mean year, so the spread must count too.
+            mean = plain.mean().where((printed[0] - plain.mean()).abs() <= plain.std() / 10)
+            is_sum, is_mean = _agree(printed, np.array([plain.sum(), mean]))
             is_once = (labels == label).sum() == 1  # unlike a category, such as a rating of Average
             is_sure = bool(
                 (is_sum and _TOTAL.search(label))
@@ -84,8 +85,10 @@ def _labels(table: pd.DataFrame) -> pd.Series:
     """For each row that might be a summary, the first text that suggests it."""
     found: dict[int, str] = {}
     for _, cells in table.select_dtypes(["object", "string"]).iloc[:, ::-1].items():
-        words = [cell for cell in cells.unique() if isinstance(cell, str) and _SUMMARY.search(cell)]
-        found |= cells[cells.isin(words)].to_dict()
+        words = [cell for cell in cells.unique() if isinstance(cell, str)]
+        joined = " ".join(words).lower()
+        if any(stem in joined for stem in _SUMMARY_STEMS.split()):  # far quicker than the pattern
+            found |= cells[cells.isin(list(filter(_SUMMARY.search, words)))].to_dict()
     return pd.Series(found, pd.Index(sorted(found), dtype=int), dtype=object)
 
 
@@ -93,6 +96,8 @@ def _numbers(table: pd.DataFrame) -> pd.DataFrame:
     """The columns that hold numbers, with NaN for any text among them."""
     numeric = {}
     for name, cells in table.items():
+        if pd.api.types.infer_dtype(cells) == "string":
+            continue
         if cells.dtype == object:
             cells = cells.where(cells.map(type).isin([int, float]))
         if cells.dtype == object or cells.dtype.kind in "iuf":

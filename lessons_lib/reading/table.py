@@ -101,19 +101,25 @@ def _as_values(
     sample = layout.columns_of(file.sample[header.rows :])
     marks = values.Marks.of(sample, decimal, file.separator)
     table, places = _labelled(file.body(header.rows, sample, marks), header, file.separator)
-    columns = {
-        name: values.typed(cells, marks) if cells.dtype.kind == "O" else cells
-        for name, cells in table.items()
-    }
-    table = pd.DataFrame(columns, table.index).dropna(how="all")
-    summaries = summary_rows(table)
-    table = table.drop(summaries)
+    table, summaries = _without_summaries(table, marks)
     if table.empty:
         raise ValueError("it has a header but no rows")
     table = pd.DataFrame({name: values.settled(cells) for name, cells in table.items()})
     if note := f"{header.note} {_left_out(summaries)}".strip():
         table.attrs["note"] = note
     return table, places
+
+
+def _without_summaries(body: pd.DataFrame, marks: values.Marks) -> tuple[pd.DataFrame, pd.Index]:
+    """The rows of data with their values, and the labels of the rows that were left out."""
+    columns = {name: values.typed(cells, marks) for name, cells in body.items()}
+    table = pd.DataFrame(columns, body.index).dropna(how="all")
+    summaries = summary_rows(table)
+    left_out, table = table.loc[summaries], table.drop(summaries)
+    for name, cells in left_out.items():
+        if str in map(type, cells):  # the word "Total" must have no say in what its column holds
+            table[name] = values.typed(body.loc[table.index, name], marks)
+    return table, summaries
 
 
 def _left_out(rows: pd.Index) -> str:
@@ -130,10 +136,7 @@ def _labelled(
     """The body under its names and row numbers, and each column's position in the file."""
     body = body.set_axis((body.index + 1).rename(ROW))
     if len(overflowing := body.iloc[:, len(header.names) :].dropna(how="all")):
-        raise ValueError(
-            f"row {overflowing.index[0]} has more cells than the header: put quotes round any "
-            f"cell that holds {separator!r}, or give --separator or --header-row"
-        )
+        raise layout.too_many_cells(overflowing.index[0], separator)
     places: dict[str, int] = {}
     for place, written in enumerate(header.names):
         if written or body.iloc[:, place].notna().any():

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,7 @@ _OTHER_FORMATS = {
     "a web page or XML": r"(?i)<(\?xml|!doctype|html|head|meta|table)\b",
     "a PDF": "%PDF-",
 }
+_RULED_LINE = re.compile(r"(?m)^(?=.*--)[-+|: ]+(?=\r?$)")  # as Markdown and databases draw
 
 
 class TextFile:
@@ -25,45 +27,39 @@ class TextFile:
     error_cells = 0
 
     def __init__(self, raw: bytes, separator: str | None, encoding: str | None) -> None:
-        if encoding or not raw:
-            text = raw.decode(encoding or "utf-8").removeprefix("\ufeff")
-        else:
-            text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-        for name, opening in _OTHER_FORMATS.items():
-            if re.match(opening, text.lstrip()):
-                raise ValueError(f"it is {name}, not a table: save it as CSV or .xlsx")
-        if "\0" in text:
-            raise ValueError("it is not text: save it as CSV or .xlsx, or give its --encoding")
-        if separator and len(separator := {"tab": "\t", r"\t": "\t"}.get(separator, separator)) > 1:
-            raise ValueError(f"separator must be one character or 'tab', got {separator!r}")
+        text = _decoded(raw, encoding)
         # A lone quote in an opening comment would swallow the header.
         if comments := re.match(r"(# .*\n)+", text):
             text = (
                 re.sub(r'(?m)^([^"\n]*)"([^"\n]*)$', r"\1\2", comments[0]) + text[comments.end() :]
             )
-        self.separator = separator or layout.find_separator(text)
+        self.separator = _checked(separator) if separator else layout.find_separator(text)
+        if self.separator == "|":
+            text = _RULED_LINE.sub("", text)
         self.sample = layout.sample_rows(text, self.separator)
-        self._width = max(map(len, self.sample), default=1)
-        self._refuse_swallowed_rows()
-        check_size(cells=self._width * max(text.count("\n"), text.count("\r")))
+        is_from_r = _quotes_its_text(text)
         # R puts quotes round all text, so in its files a bare NA is a gap even among labels.
-        names = text[:100_000].partition("\n")[0].strip().split(self.separator)
-        is_from_r = all(name.startswith('"') for name in names) and '"NA"' not in text
-        self._gaps_among_labels = ["", "NA"] if is_from_r else [""]
+        self._gaps_among_labels = ["", "NA"] if is_from_r and '"NA"' not in text else [""]
+        if is_from_r and _lacks_a_name_for_row_names(self.sample):
+            self.sample[0].insert(0, "")
+        self._width = max(map(len, self.sample), default=1)
+        self._refuse_swallowed_rows(enumerate(self.sample))
+        self._lines = max(text.count("\n"), text.count("\r"))
+        check_size(cells=self._width * self._lines)
         self._bytes = text.rstrip("\x1a").encode()
 
-    def _refuse_swallowed_rows(self) -> None:
+    def _refuse_swallowed_rows(self, rows: Iterable[tuple[int, Iterable[object]]]) -> None:
         """A stray quote, as in 3/4" pipe, can pair with another and take whole rows into a cell."""
         least = 3 if self.separator == "," else 1  # an address has a comma or two of its own
-        for number, row in enumerate(self.sample, start=1):
-            for cell in (cell for cell in row if "\n" in cell):
+        for position, row in rows:
+            for cell in (cell for cell in row if isinstance(cell, str) and "\n" in cell):
                 lines = cell.replace(", ", "").split("\n")  # such a comma belongs to a sentence
                 counts = [line.count(self.separator) for line in lines]
                 as_rows = {counts[0] + counts[-1], *counts[1:-1]}
                 if as_rows == {self._width - 1} and sum(counts) >= least:
                     raise ValueError(
-                        f'row {number} has a stray " that swallows the rows below it: remove it, '
-                        "or save the file again from a spreadsheet"
+                        f'row {position + 1} has a stray " that swallows the rows below it: '
+                        "remove it, or save the file again from a spreadsheet"
                     )
 
     def text(self, skip: int) -> pd.DataFrame:
@@ -91,15 +87,61 @@ class TextFile:
         )
 
     def _parsed(self, skip: int, **options: Any) -> pd.DataFrame:
-        cells = pd.read_csv(
-            io.BytesIO(self._bytes),
-            sep=self.separator,
-            header=None,
-            names=range(self._width),
-            skiprows=skip,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-            **options,
-        )
-        return cells.set_axis(pd.RangeIndex(skip, skip + len(cells)))
+        try:
+            cells = pd.read_csv(
+                io.BytesIO(self._bytes),
+                sep=self.separator,
+                header=None,
+                names=range(self._width),
+                skiprows=skip,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+                **options,
+            )
+        except pd.errors.ParserError as error:
+            if wide := re.search(r"fields in line (\d+)", str(error)):
+                raise layout.too_many_cells(int(wide[1]), self.separator) from error
+            raise ValueError(f'it has a " that never closes ({str(error).strip()})') from error
+        cells = cells.set_axis(pd.RangeIndex(skip, skip + len(cells)))
+        if len(self.sample) < skip + len(cells) < self._lines:  # some cell takes several lines
+            self._refuse_swallowed_rows(enumerate(cells.to_numpy(dtype=object), start=skip))
+        return cells
+
+
+def _decoded(raw: bytes, encoding: str | None) -> str:
+    if encoding or not raw:
+        try:
+            text = raw.decode(encoding or "utf-8")
+        except (LookupError, UnicodeError) as error:
+            raise ValueError(f"give another --encoding ({error})") from error
+    else:
+        text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = text.replace("\ufeff", "")  # files that were joined have a mark each
+    for name, opening in _OTHER_FORMATS.items():
+        if re.match(opening, text.lstrip()):
+            raise ValueError(f"it is {name}, not a table: save it as CSV or .xlsx")
+    if "\0" in text:
+        raise ValueError("it is not text: save it as CSV or .xlsx, or give its --encoding")
+    return text
+
+
+def _checked(separator: str) -> str:
+    separator = {"tab": "\t", r"\t": "\t"}.get(separator, separator)
+    if len(separator.encode()) > 1:
+        raise ValueError(f"--separator must be one ASCII character or 'tab', got {separator!r}")
+    return separator
+
+
+def _quotes_its_text(text: str) -> bool:
+    """Whether the only words outside quotes are those that R writes for values."""
+    head = text[:100_000].rpartition("\n")[0]
+    bare = re.sub(r'"[^"]*("|\Z)|\b(NA|NaN|Inf|TRUE|FALSE|True|False)\b', "", head)
+    return text.startswith('"') and not re.search(r"[^\W\d]{2}", bare)
+
+
+def _lacks_a_name_for_row_names(sample: layout.Rows) -> bool:
+    """R's write.table begins each row with its name, and gives that column no heading."""
+    names, *rows = filter(None, sample)
+    is_wider = set(map(len, rows)) == {len(names) + 1} and any(row[-1] for row in rows)
+    return is_wider and len(names) > 1

@@ -1,5 +1,6 @@
 """Turn a column's cells into numbers, labels and gaps."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
@@ -39,15 +40,21 @@ class Marks(NamedTuple):
 
 def typed(cells: pd.Series, marks: Marks) -> pd.Series:
     """A column that may hold text, with its gaps as NaN and its numbers as numbers."""
+    if cells.dtype.kind != "O":
+        return cells
     cells = cells.astype(object)
-    distinct = cells.dropna().unique()
-    words = {cell: cell.strip() for cell in distinct if isinstance(cell, str)}
-    if any(cell != word for cell, word in words.items()):
-        cells = cells.map(lambda cell: words.get(cell, cell)).astype(object)
-    text = [word for word in words.values() if not shapes.is_gap(word)][:SAMPLE_ROWS]
-    values = cells.mask(cells.isin([word for word in words.values() if shapes.is_gap(word)]))
+    words = [cell for cell in cells.unique() if isinstance(cell, str)]
+    if not words:
+        return cells
+    if words != (stripped := list(map(str.strip, words))):
+        trimmed = dict(zip(words, stripped, strict=True))
+        cells = cells.map(lambda cell: trimmed.get(cell, cell)).astype(object)
+    gaps = shapes.gaps_in(stripped)
+    text = list(islice((word for word in stripped if word not in gaps), SAMPLE_ROWS))
+    values = cells.mask(cells.isin(gaps)) if gaps else cells
     mark = marks.for_column(text) or "."
-    if numerals.are_codes(text):
+    numbers = [cell for cell in values.iloc[:SAMPLE_ROWS].unique() if type(cell) is int]
+    if numerals.are_codes([*text, *map(str, numbers)]):  # a workbook's column can hold both
         return values
     if numerals.are_mostly_numbers(values, mark):
         if unclear := marks.first_unclear(text):
@@ -55,12 +62,14 @@ def typed(cells: pd.Series, marks: Marks) -> pd.Series:
                 f"{unclear!r} in column {cells.name!r}, row {(cells == unclear).idxmax()}, could "
                 "be a decimal or could be thousands: give --decimal , or --decimal ."
             )
-        numbers = numerals.numbers_in(values, mark)
-        return values.where(numbers.isna(), numbers)
+        parsed = numerals.numbers_in(values, mark)
+        return values.where(parsed.isna(), parsed)
+    if text and all(word.lower() in shapes.TRUTHS for word in text):
+        return values.map(lambda cell: shapes.TRUTHS.get(str(cell).lower(), cell)).astype(object)
     if shapes.usual_shape(text) in (shapes.DATE, shapes.TRUTH, shapes.GAP):
         return values
     signs = {"-", "--"} if "+" in text else set()
-    return cells.mask(cells.isin(shapes.GAPS_AMONG_LABELS - signs))
+    return cells.mask(cells.isin(gaps & shapes.GAPS_AMONG_LABELS - signs)) if gaps else cells
 
 
 def settled(cells: pd.Series) -> pd.Series:

@@ -31,7 +31,8 @@ class Workbook:
         if not sheets:
             raise ValueError("it is empty")
         [(self.sheet, self._cells)] = sheets.items()
-        self.error_cells = sum(map(_is_error, self._cells.to_numpy().ravel()))
+        cells = self._cells.to_numpy().ravel()
+        self.error_cells = sum(_is_error(cell) for cell in cells if type(cell) is str)
         head = self._cells.reindex(range(min(self._cells.index[-1] + 1, layout.SAMPLE_ROWS)))
         self.sample = head.map(as_typed).to_numpy().tolist()
 

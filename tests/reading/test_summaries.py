@@ -47,3 +47,7 @@ def test_rows_about_the_table_are_left_out(read, text):
 )
 def test_a_name_alone_does_not_make_a_summary(read, text):
     assert len(read(HEADER + text)) == text.count("\n")
+
+
+def test_a_year_near_the_mean_year_does_not_make_an_average(read):
+    assert len(read("rating,year,votes\nGood,1980,5\nPoor,2000,7\nAverage,1996,90\n")) == 3
