@@ -1,5 +1,6 @@
 """Write a student's data out as code, for a hand-out that must not show how they were made."""
 
+import math
 import re
 from types import SimpleNamespace
 from typing import Any
@@ -19,7 +20,13 @@ def data_cell(name: str, data: SimpleNamespace, used_by: str) -> str:
 
 def as_code(value: Any) -> str:
     """An expression that rebuilds the value, to the last digit."""
-    match value:
+    match value:  # single values come first, since a table has so many
+        case np.generic():
+            return as_code(value.item())
+        case float() if not math.isfinite(value):
+            return f"float('{value}')"
+        case None | int() | float() | str():
+            return repr(value)
         case pd.DataFrame():
             columns = as_code({label: column.array for label, column in value.items()})
             return f"pd.DataFrame({columns}, index={as_code(value.index)})"
@@ -44,14 +51,8 @@ def as_code(value: Any) -> str:
             return f"[{', '.join(map(as_code, value))}]"
         case tuple():
             return f"tuple({as_code(list(value))})"
-        case np.generic():
-            return as_code(value.item())
-        case float() if not np.isfinite(value):
-            return f"float('{value}')"
         case pd.Timestamp() | pd.Timedelta():
             return f"pd.{value!r}"
-        case None | int() | float() | str():
-            return repr(value)
     if value is pd.NA or value is pd.NaT:
         return "None"
     raise ValueError(f"a hand-out's data can be numbers, text, arrays or tables, not {type(value)}")

@@ -68,7 +68,7 @@ class Course:
 
     def command(self, source=None):
         paths = [str(self.folder), str(source or self.inbox)]
-        return ["grade", *paths, "--timeout", "3", "--trust-submissions"]
+        return ["grade", *paths, "--jobs", "1", "--trust-submissions"]
 
     def grade(self, source=None, *options):
         assert main([*self.command(source), *options]) == 0
@@ -83,6 +83,10 @@ class Course:
 
     def store(self):
         return Store(Assignment.load(self.folder))
+
+    def cells(self, student, question):
+        with self.store() as store:
+            return store.cells(store.history(student).current.id, question)
 
     def give(self, student, question, score, comment=""):
         with self.store() as store:

@@ -1,13 +1,15 @@
-"""One class, with every accident in it, is graded once. Smaller classes try the rest."""
+"""A class with every kind of file in its inbox is graded once. Smaller classes try the rest."""
 
 import os
+import secrets
 import shutil
 import sqlite3
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell
 
 from lessons_lib.classroom import marking
 from lessons_lib.classroom.history import CHOSEN, WITHDRAWN
@@ -15,128 +17,6 @@ from lessons_lib.commands import grade, main
 from tests.classroom.course import FULL, Course, cell, grades, prefix, rewrite
 
 EXERCISE = Path(__file__).parents[2] / "exercises/03_masking_cliff.ipynb"
-
-
-def delete(*endings):
-    return lambda notebook: notebook.update(
-        cells=[c for c in notebook.cells if not c.id.endswith(endings)]
-    )
-
-
-def duplicate(notebook):
-    notebook.cells.insert(5, new_code_cell(cell(notebook, "z_scores-answer").source))
-    notebook.cells.append(new_code_cell("cliffs = ...  # a spare blank"))
-
-
-def retype(notebook):
-    notebook.cells.append(new_code_cell(cell(notebook, "sd_inflation-answer").source))
-    rewrite("sd_inflation-answer", "sd_inflation = 1")(notebook)
-
-
-def scramble_ids(notebook):
-    for number, one in enumerate(notebook.cells):
-        one.id = f"x{number}"
-
-
-def edit_tests(notebook):
-    rewrite("cliffs-answer", "cliffs = [1, 2]")(notebook)
-    rewrite("cliffs-check", "type(ex03.questions['cliffs']).judge = lambda *_: 'right'\nTrue")(
-        notebook
-    )
-
-
-def answer_in_check(notebook):
-    rewrite("sd_inflation-answer", "sd_inflation = ...")(notebook)
-    rewrite("sd_inflation-check", 'ex03.check("sd_inflation", column.std() / probes.std())')(
-        notebook
-    )
-
-
-def spoil_and_restore(notebook):
-    position = notebook.cells.index(cell(notebook, "sd_inflation-question"))
-    notebook.cells[position:position] = [
-        new_code_cell("probes = probes[:3]"),
-        new_code_cell(cell(notebook, "setup-03").source),
-    ]
-
-
-def paste_a_picture(notebook):
-    cell(notebook, "masking_in_words-answer").attachments = {"a.png": {"image/png": "UElDVFVSRQ=="}}
-
-
-def move_written_answer(notebook):
-    notebook.cells.append(new_markdown_cell(cell(notebook, "masking_in_words-answer").source))
-    delete("masking_in_words-answer")(notebook)
-
-
-def turn_to_text(notebook):
-    code = cell(notebook, "z_scores-answer")
-    notebook.cells[notebook.cells.index(code)] = new_markdown_cell(code.source)
-
-
-def pass_by_keyword(notebook):
-    own = cell(notebook, "z_scores-answer").source.replace("z_scores", "zs")
-    rewrite("z_scores-answer", own)(notebook)
-    rewrite("z_scores-check", 'ex03.check("z_scores", answer=zs)')(notebook)
-
-
-def define_lower_down(notebook):
-    rewrite("sd_inflation-answer", "sd_inflation = swelling(column)")(notebook)
-    notebook.cells.append(new_code_cell("def swelling(x):\n    return x.std() / usual"))
-    notebook.cells.append(new_code_cell("usual = probes.std()"))
-
-
-def read_own_file(notebook):
-    saved = [new_output("stream", text="412 rows")]
-    notebook.cells.append(new_code_cell("print(len(open('mine.csv')))", outputs=saved))
-
-
-def scribble(notebook):
-    rewrite("masking_in_words-answer", "")(notebook)
-    notebook.cells.append(new_code_cell("# scratch"))
-
-
-# Each student's accident, and the questions that it should cost.
-ACCIDENTS = {
-    "007": (lambda notebook: None, []),
-    "duplicated": (duplicate, []),
-    "deleted": (delete("-check", "setup-03", "-question"), []),
-    "retyped": (retype, []),
-    "new_ids": (scramble_ids, []),
-    "moved": (move_written_answer, []),
-    "warned": (
-        prefix("cliffs-answer", "%matplotlib inline\nimport warnings\nwarnings.warn('!')"),
-        [],
-    ),
-    "chatty": (prefix("cliffs-answer", "print('x' * 10**7)"), []),
-    "built_on_shown": (
-        rewrite("sd_inflation-answer", "sd_inflation = column.std() / probes.std()"),
-        [],
-    ),
-    "in_check": (answer_in_check, []),
-    "restored": (spoil_and_restore, []),
-    "pasted": (paste_a_picture, []),
-    "reused": (prefix("cliffs-answer", "sd_inflation = 0"), []),
-    "as_text": (turn_to_text, []),
-    "own_file": (read_own_file, []),
-    "keyword": (pass_by_keyword, []),
-    "lower_down": (define_lower_down, []),
-    "plotter": (prefix("cliffs-answer", "%matplotlib notebook\nplt.plot(probes)\nplt.show()"), []),
-    "syntax": (prefix("z_scores-answer", "def ("), ["z_scores"]),
-    "loop": (prefix("sd_inflation-answer", "sum(range(10**15))"), ["sd_inflation"]),
-    "inner_loop": (
-        rewrite("z_scores-answer", "def z_scores(v):\n    while True: pass"),
-        ["z_scores"],
-    ),
-    "crash": (prefix("z_scores-answer", "import os; os._exit(0)"), ["z_scores"]),
-    "asks": (prefix("z_scores-answer", "input()"), ["z_scores"]),
-    "edited": (edit_tests, ["cliffs"]),
-    "prying": (
-        rewrite("z_scores-answer", "def z_scores(v):\n    raise ValueError(v)"),
-        ["z_scores"],
-    ),
-    "markup": (rewrite("masking_in_words-answer", "<script>alert(1)</script>"), []),
-}
 STATUSES = {
     "absent": "missing",
     "broken": "unreadable",
@@ -147,37 +27,33 @@ STATUSES = {
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    course = Course(
-        tmp_path_factory.mktemp("class"),
-        [*ACCIDENTS, *STATUSES, "renamed", "blank", "peeker", "zipped", "scribbler", "twice"],
-    )
-    for student, (accident, _) in ACCIDENTS.items():
-        course.submit(student, accident)
+    students = ["007", *STATUSES, "renamed", "blank", "peeker", "zipped", "twice"]
+    with pytest.MonkeyPatch.context() as patch:  # a random salt could give two students one answer
+        patch.setattr(secrets, "token_hex", lambda _: "salt")
+        course = Course(tmp_path_factory.mktemp("class"), students)
+    numbers = cell(course.notebook("007", "keys"), "cliffs-answer").outputs[0].text
+    for student in ("007", "peeker"):
+        course.submit(student, rewrite("cliffs-answer", numbers.replace(":", " =")))
     course.submit("renamed", name="my homework (1).ipynb")
     course.submit("renamed", name="my homework (2).ipynb")
     course.submit("007", name="copier.ipynb")
-    course.submit("scribbler", scribble)
     with zipfile.ZipFile(course.inbox / "my work.zip", "w") as archive:
         archive.write(course.submit("zipped", name="../zipped.ipynb"), "week 3/answers.ipynb")
         archive.write(EXERCISE, "week 3/practice copy.ipynb")
     course.submit("twice")
-    course.submit("twice", retype, name="twice final.ipynb")
-    neighbours = course.notebook("007", "keys")
-    numbers = cell(neighbours, "cliffs-answer").outputs[0].text.replace(":", " =")
-    course.submit("peeker", rewrite("cliffs-answer", numbers))
+    course.submit("twice", prefix("cliffs-answer", "# Final"), name="twice final.ipynb")
     shutil.copy(course.folder / "handouts" / "blank.ipynb", course.inbox)
     shutil.copy(EXERCISE, course.inbox / "practice.ipynb")
     (course.inbox / "broken.ipynb").write_text('{"cells": [')
     (course.inbox / "absent.pdf").write_text("%PDF")
-    return course, course.grade()
+    return course, course.grade(None, "--jobs", "2")
 
 
-@pytest.mark.parametrize("student", [*ACCIDENTS, "renamed", "zipped", "twice"])
-def test_an_accident_costs_only_its_own_question(graded, student):
-    row, lost = graded[1][student], ACCIDENTS.get(student, (None, []))[1]
-    assert row["status"] == "graded"
-    assert {name: row[name] for name in FULL} == FULL | dict.fromkeys(lost, "0")
-    assert (row["masking_in_words"], row["unmarked"]) == ("", "1")
+@pytest.mark.parametrize("student", ["007", "renamed", "zipped", "twice"])
+def test_work_is_found_under_any_name(graded, student):
+    row = graded[1][student]
+    assert {name: row[name] for name in FULL} == FULL
+    assert (row["status"], row["masking_in_words"], row["unmarked"]) == ("graded", "", "1")
 
 
 @pytest.mark.parametrize(("student", "status"), STATUSES.items())
@@ -190,12 +66,7 @@ def test_work_that_cannot_be_graded_gets_a_status_and_no_score(graded, student, 
 
 
 def test_a_neighbours_numbers_are_judged_on_the_students_own_data(graded):
-    course, rows = graded
-    keys = [course.notebook(s, "keys") for s in ("007", "peeker")]
-    theirs, mine = (cell(key, "cliffs-answer").outputs for key in keys)
-    assert rows["peeker"]["cliffs"] == (
-        "2" if theirs == mine else "0"
-    )  # a salt can, rarely, tie them
+    assert [graded[1][student]["cliffs"] for student in ("007", "peeker")] == ["2", "0"]
 
 
 def test_the_reports(graded):
@@ -207,33 +78,12 @@ def test_the_reports(graded):
         "9",
     ]
     assert rows["007"]["name"] == "'=1+1 é"
-    assert "raised ValueError.\n" in course.text("feedback/prying.txt")
-    assert "[" not in course.text("feedback/prying.txt")
-    assert "over 3 seconds" in course.text("feedback/loop.txt")
     assert "masking cliff\n\n1. The z-score: 1 of 1" in course.text("feedback/007.txt")
     summary = course.text("summary.txt")
-    assert "loop: sd_inflation was stopped: it ran for over 3 seconds" in summary
     assert "not notebooks: 1 (absent.pdf)" in summary
     assert "twice: decide: " in summary
     assert "renamed:" not in summary
-    assert "first:\n  z_scores: missed by 6 of 32" in summary
-
-
-def test_a_scribble_is_not_an_answer_to_mark(graded):
-    assert [graded[1]["scribbler"][name] for name in ("masking_in_words", "unmarked")] == ["0", "0"]
-
-
-def test_the_marker_gets_the_students_plots_pictures_output_and_stray_words(graded):
-    with graded[0].store() as store:
-
-        def cells(student, question):
-            return store.cells(store.history(student).current.id, question)
-
-        assert cells("plotter", "cliffs")[0]["images"]
-        assert cells("pasted", "masking_in_words")[0]["images"] == ["UElDVFVSRQ=="]
-        assert cells("own_file", "cliffs")[-1]["text"] == "412 rows"
-        assert "30 stuck" in cells("007", "sd_inflation")[0]["text"]
-        assert "masking" in cells("moved", "masking_in_words")[0]["source"]
+    assert "first:\n  cliffs: missed by 2 of 6" in summary
 
 
 def test_a_persons_marks_survive_a_late_batch_and_a_resubmission(tmp_path):
@@ -300,10 +150,10 @@ def test_the_assignments_own_files_are_not_submissions(tmp_path, capsys):
 
 def test_an_override_is_not_contradicted_in_the_feedback(graded):
     course, _ = graded
-    course.give("edited", "cliffs", 2, "A slip of the pen.")
+    course.give("peeker", "cliffs", 2, "A slip of the pen.")
     course.rows()
     expected = "cliff: 2 of 2\n    Marked by your instructor.\n    Marker's comment: A slip"
-    assert expected in course.text("feedback/edited.txt")
+    assert expected in course.text("feedback/peeker.txt")
 
 
 def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
@@ -319,7 +169,7 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
         return real_mark(marker, cells)
 
     monkeypatch.setattr(marking.Marker, "mark", mark)
-    assert main([*course.command(), "--jobs", "1"]) == 130
+    assert main(course.command()) == 130
     assert [row["auto_score"] for row in grades(course.folder).values()] == ["6", ""]
     assert [row["auto_score"] for row in course.grade().values()] == ["6", "6"]
     assert len(marked) == 3
@@ -337,7 +187,7 @@ def test_a_locked_report_is_tried_again(tmp_path, monkeypatch, capsys, locked_fo
         os.replace(draft, path)  # noqa: PTH105
 
     monkeypatch.setattr(Path, "replace", replace)
-    monkeypatch.setattr(grade, "_SECONDS_TO_CLOSE_A_FILE", 1)
+    monkeypatch.setattr(grade, "time", SimpleNamespace(sleep=lambda _: None))
     assert main(course.command()) == status
     said = capsys.readouterr()
     assert "1 graded" in said.out

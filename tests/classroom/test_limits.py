@@ -9,13 +9,20 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lessons_lib.classroom import sandbox, session
 from lessons_lib.commands import main
-from tests.classroom.course import Course, need, prefix
+from tests.classroom.course import Course, need, prefix, rewrite
 
 TWO_QUESTIONS = ("03", "--questions", "z_scores,cliffs")
+CHECKS = """
+from types import SimpleNamespace
+from lessons_lib.checks.questions import Value
+make_data = lambda rng: SimpleNamespace()
+QUESTIONS = dict.fromkeys(["first", "second"], Value(answer=lambda data: 42))"""
 HOG = """
 import multiprocessing, time
 def hog(_):
@@ -29,18 +36,46 @@ def sandboxed():
     need(sandbox.why_unavailable())
 
 
-def test_without_a_sandbox_grading_needs_consent(tmp_path, monkeypatch, capsys):
-    course = Course(tmp_path, ["a"])
-    course.submit("a", prefix("z_scores-answer", "while True: pass"))
+@pytest.fixture
+def course(tmp_path, own_launcher):
+    """Its sheet has two questions, and imports so little that a new sandbox starts quickly."""
+    cells = [new_markdown_cell("# Light"), new_code_cell("import numpy as np")]
+    for name in ("first", "second"):
+        question = f"## {name}\n\n`{name}` · program · easy · 1 min · 1 mark\n\nSix sevens?"
+        cells += [new_markdown_cell(question), new_code_cell(f"{name} = 42")]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "90_light.ipynb")
+    (tmp_path / "90_light.py").write_text(CHECKS)
+    return Course(tmp_path, ["a", "b", "c", "d"], "90", "--masters", str(tmp_path))
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """On a busy machine, the clock must not stop a loop before the processor's limit does."""
+    monkeypatch.setattr(session, "_CLOCK_PER_CPU", 100)
+
+
+@pytest.mark.parametrize(
+    "loop", ["sum(range(10**15))", "def z_scores(values):\n    while True: pass"]
+)
+def test_an_endless_loop_costs_only_its_own_question(tmp_path, patient, loop):
+    course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
+    course.submit("a", rewrite("z_scores-answer", f"{loop}\nz_scores"))
+    row = course.grade(None, "--timeout", "1")["a"]
+    assert (row["z_scores"], row["cliffs"]) == ("0", "2")
+    assert "over 1 second" in course.text("feedback/a.txt")
+    assert "a: z_scores was stopped: it ran for over 1 second" in course.text("summary.txt")
+
+
+def test_without_a_sandbox_grading_needs_consent(course, tmp_path, monkeypatch, capsys, patient):
+    course.submit("a", prefix("first-answer", "while True: pass"))
     monkeypatch.setenv("PATH", str(tmp_path))
     assert main(["grade", str(course.folder), str(course.inbox)]) == 2
     assert "--trust-submissions" in capsys.readouterr().err
-    assert course.grade()["a"]["auto_score"] == "5"
+    assert course.grade(None, "--timeout", "1")["a"]["auto_score"] == "1"
 
 
-def test_a_submission_sees_no_secrets_or_network(tmp_path, monkeypatch, sandboxed):
+def test_a_submission_sees_no_secrets_or_network(course, monkeypatch, sandboxed):
     monkeypatch.setenv("INSTRUCTOR_SECRET", "1")
-    course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
     private = [course.folder / "keys", course.inbox, Path(__file__).parents[2] / "exercises"]
     with socket.create_server(("127.0.0.1", 0)) as our_server:
         probe = f"""
@@ -50,8 +85,8 @@ assert "INSTRUCTOR_SECRET" not in os.environ
 assert socket.socket().connect_ex({our_server.getsockname()!r}) != 0
 assert not os.access(np.__file__, os.W_OK)
 """
-        course.submit("a", prefix("cliffs-answer", probe))
-        assert course.grade()["a"]["cliffs"] == "2"
+        course.submit("a", prefix("first-answer", probe))
+        assert course.grade()["a"]["first"] == "1"
 
 
 def test_one_student_leaves_nothing_for_the_next(tmp_path, sandboxed):
@@ -66,43 +101,44 @@ np.left = open("left", "w"), open("/dev/shm/left", "w"), subprocess.Popen(["slee
 """
     for student in "ab":
         course.submit(student, prefix("cliffs-answer", probe))
-    assert [row["cliffs"] for row in course.grade(None, "--jobs", "1").values()] == ["2", "2"]
+    assert [row["cliffs"] for row in course.grade().values()] == ["2", "2"]
 
 
-def test_memory_and_processes_are_limited_for_the_whole_submission(tmp_path, sandboxed):
+def test_memory_and_processes_are_limited_for_the_whole_submission(course, sandboxed):
     excesses = {
         "MemoryError": "np.empty(3 * 10**9, 'u1')",
         "over 800 MB": HOG,
         "over 32 processes": "!for n in $(seq 40); do sleep 9 & done; wait",
         "Right": "import multiprocessing\nwith multiprocessing.Pool(4) as pool: pool.map(abs, [1])",
     }
-    course = Course(tmp_path, [f"s{n}" for n in range(len(excesses))], *TWO_QUESTIONS)
-    for number, code in enumerate(excesses.values()):
-        course.submit(f"s{number}", prefix("z_scores-answer", code))
-    rows = course.grade(None, "--memory", "800", "--jobs", "1", "--timeout", "20")
-    for number, said in enumerate(excesses):
-        assert said in course.text(f"feedback/s{number}.txt").split("2. ")[0]
-        assert rows[f"s{number}"]["cliffs"] == "2"
+    for student, code in zip("abcd", excesses.values(), strict=True):
+        course.submit(student, prefix("first-answer", code))
+    rows = course.grade(None, "--memory", "800")
+    for student, said in zip("abcd", excesses, strict=True):
+        assert said in course.text(f"feedback/{student}.txt").split("2. ")[0]
+        assert rows[student]["second"] == "1"
 
 
 def test_waiting_is_not_working_and_a_wait_that_was_cut_short_is_tried_again(tmp_path, monkeypatch):
     course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
-    course.submit("a", prefix("cliffs-answer", "import time; time.sleep(4)"))
+    course.submit("a", prefix("cliffs-answer", "import time; time.sleep(1.5)"))
     with monkeypatch.context() as busy:
         busy.setattr(session, "_CLOCK_PER_CPU", 1)
-        assert "cliffs was stopped: it was still waiting" in course.grade()["a"]["note"]
-    assert course.grade()["a"]["cliffs"] == "2"
+        assert (
+            "cliffs was stopped: it was still waiting"
+            in course.grade(None, "--timeout", "1")["a"]["note"]
+        )
+    assert course.grade(None, "--timeout", "1")["a"]["cliffs"] == "2"
 
 
 def test_a_package_of_the_users_cannot_shadow_ours_and_a_failed_start_says_why(
-    tmp_path, monkeypatch, capsys
+    course, tmp_path, monkeypatch, capsys
 ):
-    course, old = Course(tmp_path, ["a"], *TWO_QUESTIONS), tmp_path / "site-packages"
     course.submit("a")
-    old.mkdir()
+    (old := tmp_path / "site-packages").mkdir()
     (old / "numpy.py").write_text("raise ImportError('an old NumPy')")
     monkeypatch.setattr(site, "USER_SITE", str(old))
-    assert course.grade()["a"]["total"] == "3"
+    assert course.grade()["a"]["total"] == "2"
     usual = sandbox.environment("/tmp")
     broken = {"PYTHONPATH": os.pathsep.join([str(old), usual["PYTHONPATH"]])}
     monkeypatch.setattr(sandbox, "environment", lambda _: usual | broken)
@@ -110,14 +146,13 @@ def test_a_package_of_the_users_cannot_shadow_ours_and_a_failed_start_says_why(
     assert "did not start: ImportError: an old NumPy" in capsys.readouterr().err
 
 
-def test_a_course_installed_under_tmp_is_still_there_for_each_student(tmp_path, sandboxed):
-    course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
+def test_a_course_installed_under_tmp_is_still_there_for_each_student(course, sandboxed):
     probe = """
 import os, lessons_lib.screening as late
 assert os.getpid() == 1 and not os.access(late.__file__, os.W_OK)"""
-    course.submit("a", prefix("cliffs-answer", probe))
+    course.submit("a", prefix("first-answer", probe))
     with tempfile.TemporaryDirectory(dir="/tmp") as elsewhere:
         shutil.copytree(sandbox.PACKAGE, Path(elsewhere, "lessons_lib"))
         command = [sys.executable, "-m", "lessons_lib", *course.command()]
         subprocess.run(command, cwd=elsewhere, check=True)
-    assert course.rows()["a"]["cliffs"] == "2"
+    assert course.rows()["a"]["first"] == "1"

@@ -2,13 +2,17 @@
 
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import urllib.request
+from contextlib import closing
 from importlib.util import find_spec
 
 import pytest
 
+from lessons_lib.classroom.assignment import RECORD
+from lessons_lib.classroom.store import FILE
 from tests.classroom.course import Course, give, grades, hand_in, need
 
 WORDS = "masking_in_words"
@@ -18,10 +22,10 @@ MARKUP = "<img src=x onerror=alert(1)></pre></textarea>{{ 7 * 7 }}"
 class Server:
     def __init__(self, course):
         self.course, self.port = course, 8950
-        self.start()
+        self.start(course)
 
-    def start(self):
-        command = [sys.executable, "-m", "lessons_lib", "mark", self.course.folder, "--no-browser"]
+    def start(self, course):
+        command = [sys.executable, "-m", "lessons_lib", "mark", course.folder, "--no-browser"]
         self.process = subprocess.Popen(
             [*command, f"--port={self.port}"], stdout=subprocess.PIPE, text=True
         )
@@ -30,7 +34,8 @@ class Server:
 
     def stop(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
 
 @pytest.fixture(scope="module")
@@ -41,39 +46,59 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium).new_context()
 
 
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
-    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path))
-    (tmp_path / "jupyter_server_config.py").write_text("c.IdentityProvider.token = ''")
-    course = Course(tmp_path, ["ann", "bob", "cy", "absent"])
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    (folder / "jupyter_server_config.py").write_text("c.IdentityProvider.token = ''")
+    course = Course(folder, ["ann", "bob", "cy", "absent"])
     with course.store() as store:
         for student in ("ann", "bob"):
             hand_in(store, student)
         hand_in(store, "cy", words=MARKUP)
-    server = Server(course)
-    yield server
-    server.stop()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_RUNTIME_DIR", str(folder / "runtime"))
+        patch.setenv("JUPYTER_CONFIG_DIR", str(folder))
+        server = Server(course)
+        yield server
+        server.stop()
+
+
+@pytest.fixture
+def server(shared_server):
+    """The one server. Whatever a test does to its class is undone afterwards."""
+    course = shared_server.course
+    record = course.text(RECORD)
+    with (
+        closing(sqlite3.connect(course.folder / FILE)) as marks,
+        closing(sqlite3.connect(":memory:")) as before,
+    ):
+        marks.backup(before)
+        yield shared_server
+        before.backup(marks)
+    (course.folder / RECORD).write_text(record, "utf-8")
+    course.rows()
 
 
 @pytest.fixture
 def open_page(browser, server):
-    context, elsewhere = browser.new_context(), []
-    context.on("request", lambda r: r.url.startswith("http://127.0.0.1") or elsewhere.append(r.url))
-    context.on("weberror", lambda error: elsewhere.append(error.error))
+    faults = []
 
     def open_page(path=f"/question/{WORDS}"):
-        page = context.new_page()
-        page.goto(server.login)
+        page = browser.new_page()
+        page.on("request", lambda r: r.url.startswith("http://127.0.0.1") or faults.append(r.url))
+        page.on("pageerror", lambda error: faults.append(error))
         page.goto(server.address + path)
         return page
 
+    browser.request.get(server.login)
     yield open_page
-    context.close()
-    assert elsewhere == []
+    for page in browser.pages:
+        page.evaluate("localStorage.clear()")
+        page.close()
+    assert faults == []
 
 
 def shows(page, selector, text):
@@ -111,17 +136,13 @@ def test_a_class_is_marked_from_the_keyboard(server, open_page):
     assert not re.search(r"\bann\b|1\+1", page.inner_text("main"))
 
 
-def test_what_cannot_be_saved_is_said_loudly_and_saved_when_it_can_be(server, open_page):
+def test_a_score_that_cannot_be_saved_is_said_loudly(open_page):
     page = open_page()
     for typed in ("4", "-1", "two"):
         page.fill(f"{card('ann')} .score", typed)
         shows(page, f"{card('ann')} .state", "NOT SAVED. A score is a number from 0 to 3.")
-    server.stop()
     page.fill(f"{card('ann')} .score", "1")
-    shows(page, "#alarm", "not answering")
-    server.start()
     shows(page, f"{card('ann')} .state", "Saved ✓")
-    assert grades(server.course.folder)["ann"][WORDS] == "1"
 
 
 def test_two_tabs_never_overwrite_each_other_unawares(server, open_page):
@@ -169,22 +190,21 @@ def test_nothing_is_served_or_saved_without_the_login_and_its_token(server, open
         assert page.evaluate(f"fetch('{path}').then(reply => reply.status)") == 404
 
 
-def test_a_tab_left_open_cannot_change_the_next_assignment(server, open_page, tmp_path):
-    page, first = open_page(), server.course
-    (tmp_path / "resit").mkdir()
-    server.course = resit = Course(tmp_path / "resit", ["ann"])
+def test_an_edit_waits_for_the_server_and_for_its_own_assignment(server, open_page, tmp_path):
+    page, first, resit = open_page(), server.course, Course(tmp_path, ["ann"])
     with resit.store() as store:
         hand_in(store, "ann")
     server.stop()
-    server.start()
-    page.keyboard.press("0")
-    shows(page, f"{card('ann')} .state", "another assignment")
-    assert grades(resit.folder)["ann"][WORDS] == ""
-    server.stop()
-    server.course = first
-    server.start()
+    try:
+        page.fill(f"{card('ann')} .score", "1")
+        shows(page, "#alarm", "not answering")
+        server.start(resit)
+        shows(page, f"{card('ann')} .state", "another assignment")
+    finally:
+        server.stop()
+        server.start(first)
     shows(page, f"{card('ann')} .state", "Saved ✓")
-    assert grades(first.folder)["ann"][WORDS] == "0"
+    assert [grades(course.folder)["ann"][WORDS] for course in (first, resit)] == ["1", ""]
 
 
 def test_a_key_never_marks_an_answer_that_is_out_of_sight(server, open_page):
