@@ -1,11 +1,13 @@
 """A Jupyter server that has its login and its XSRF check, our pages, and nothing else."""
 
+import secrets
 from pathlib import Path
 from typing import Any
 
 from jupyter_server.serverapp import ServerApp
 from tornado.ioloop import PeriodicCallback
 from tornado.web import StaticFileHandler
+from traitlets.config import Config
 
 from lessons_lib.classroom.page import handlers
 from lessons_lib.classroom.page.desk import Desk
@@ -35,6 +37,8 @@ def serve(store: Store, port: int, open_browser: bool) -> None:
         root_dir=str(_STATIC),  # Jupyter serves the files under its root
         log_level="WARN",
         tornado_settings={"desk": desk},
+        # If Jupyter draws the token, it prints the address too, and before the port is open.
+        config=Config(IdentityProvider={"token": secrets.token_hex(24)}),
     )
     server.initialize([], find_extensions=False)
     static = ("/marking/static/(.*)", StaticFileHandler, {"path": _STATIC})
