@@ -81,6 +81,8 @@ def _checked(typed: str, where: str, column: str) -> str:
         raise ValueError(f"{where}: the {column} is empty")
     if _NOT_A_FILE_NAME.search(student) or len(student.encode()) > 80:
         raise ValueError(f"{where}: the id {student!r} cannot be a file name")
+    if not any(map(str.isalnum, student)):
+        raise ValueError(f"{where}: {student!r} is not an id; delete the row, or give it one")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", student):
         raise ValueError(
             f"{where}: a spreadsheet has rounded the id {student!r}; format the column as text"
