@@ -20,10 +20,12 @@ from nbformat import NotebookNode
 from benchmarks.timing import SCRIPTS, report, run, seconds
 from lessons_lib.classroom.assignment import Assignment
 
+# `lessons`, `nbgrader` and the `alembic` that it runs are all called by name.
+os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ["PATH"]])
+
 
 def grading() -> None:
     """A light sheet and one that needs scikit-learn. Every third student leaves it blank."""
-    os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ["PATH"]])
     for lesson, students, cores in [
         ("03", 3, 1),
         ("03", 3, 2),
@@ -46,7 +48,6 @@ def grading() -> None:
 
 def marking() -> None:
     """How long the page takes to answer, for a class of 300."""
-    os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ["PATH"]])
     with tempfile.TemporaryDirectory() as name:
         _class_of(300, "03", Path(name))
         run("lessons", "grade", "hw", "inbox", cwd=Path(name))
