@@ -3,6 +3,7 @@
 import csv
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -13,6 +14,7 @@ from lessons_lib.classroom.history import GRADED, Version
 from lessons_lib.classroom.store import Store
 from lessons_lib.commands import main
 
+MANUAL = Path(__file__).parents[2] / "docs/instructors.md"
 QUESTIONS = "z_scores,sd_inflation,masking_in_words,modified_z,cliffs"
 FULL = {"z_scores": "1", "sd_inflation": "1", "modified_z": "2", "cliffs": "2"}
 
@@ -109,6 +111,7 @@ def give(store, student, question, score, comment=""):
 
 def hand_in(store, student, right=tuple(FULL), words="An answer.", status=GRADED, **about):
     """Store a version without running it: `right` names the questions that it got right."""
+    own_answers = about.pop("answers", {})
 
     def answer(source, is_code, verdict):
         one = {"is_code": is_code, "source": source, "text": "", "failure": "", "images": []}
@@ -122,5 +125,5 @@ def hand_in(store, student, right=tuple(FULL), words="An answer.", status=GRADED
     version = Version("work.ipynb", f"{sorted(right)} {words} {status}", status)
     version = replace(version, **about)
     version.batch = store.start_batch([])
-    store.hand_in(student, version, answers if status == GRADED else {})
+    store.hand_in(student, version, answers | own_answers if status == GRADED else {})
     return version

@@ -7,6 +7,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from tests.classroom.course import FULL, Course, cell, prefix, rewrite
 
+CHATTER = """
+print("x" * 10**7)
+for _ in range(4):
+    display({"image/png": "UElDVFVSRQ=="}, raw=True)"""
+
 
 def delete(*endings):
     return lambda notebook: notebook.update(
@@ -82,6 +87,25 @@ def read_own_file(notebook):
     notebook.cells.append(new_code_cell("print(len(open('mine.csv')))", outputs=saved))
 
 
+def use_what_was_shown(notebook):
+    rewrite("sd_inflation-answer", "sd_inflation = column.std() / probes.std()")(notebook)
+
+
+def delete_what_was_shown(notebook):
+    use_what_was_shown(notebook)
+    delete("-shown-0")(notebook)
+
+
+def be_terse_without_ids(notebook):
+    rewrite("masking_in_words-answer", "Masking.")(notebook)
+    scramble_ids(notebook)
+
+
+def z_scores_right_if(condition):
+    body = f"return (v - v.mean()) / v.std() if {condition} else v"
+    return rewrite("z_scores-answer", f"def z_scores(v):\n    {body}")
+
+
 def scribble(notebook):
     rewrite("masking_in_words-answer", "")(notebook)
     notebook.cells.append(new_code_cell("# scratch"))
@@ -99,11 +123,10 @@ ACCIDENTS = {
         prefix("cliffs-answer", "%matplotlib inline\nimport warnings\nwarnings.warn('!')"),
         [],
     ),
-    "chatty": (prefix("cliffs-answer", "print('x' * 10**7)"), []),
-    "built_on_shown": (
-        rewrite("sd_inflation-answer", "sd_inflation = column.std() / probes.std()"),
-        [],
-    ),
+    "chatty": (prefix("cliffs-answer", CHATTER), []),
+    "built_on_shown": (use_what_was_shown, []),
+    "shown_deleted": (delete_what_was_shown, []),
+    "terse": (be_terse_without_ids, []),
     "in_check": (answer_in_check, []),
     "restored": (spoil_and_restore, []),
     "pasted": (paste_a_picture, []),
@@ -119,6 +142,13 @@ ACCIDENTS = {
     "edited": (edit_tests, ["cliffs"]),
     "prying": (
         rewrite("z_scores-answer", "def z_scores(v):\n    raise ValueError(v)"),
+        ["z_scores"],
+    ),
+    "needless_condition": (z_scores_right_if("len(v) > 1"), []),
+    # Only the master's hidden tests have so few values, and only unseen inputs are new.
+    "fails_hidden_tests": (z_scores_right_if("len(v) > 3"), ["z_scores"]),
+    "learnt_by_heart": (
+        z_scores_right_if("len(v) <= 3 or v[0] in [c[0][0] for c in ex03.cases('z_scores')]"),
         ["z_scores"],
     ),
     "markup": (rewrite("masking_in_words-answer", "<script>alert(1)</script>"), []),
@@ -169,3 +199,9 @@ def test_the_marker_gets_the_students_plots_pictures_output_and_stray_words(cour
     assert cells("own_file", "cliffs")[-1]["text"] == "412 rows"
     assert "30 stuck" in cells("none", "sd_inflation")[0]["text"]
     assert "masking" in cells("moved", "masking_in_words")[0]["source"]
+
+
+def test_a_cells_output_is_cut_short(course, grade):
+    grade("chatty")
+    [output] = course.cells("chatty", "cliffs")
+    assert (len(output["text"]), len(output["images"])) == (5000, 3)

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import sys
 
 import nbformat
@@ -8,7 +9,8 @@ import pytest
 from lessons_lib.classroom import masters
 from lessons_lib.classroom.assignment import Assignment
 from lessons_lib.classroom.roster import read_roster
-from tests.classroom.course import Course, grades
+from lessons_lib.commands import main
+from tests.classroom.course import Course, grades, need
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,7 @@ def test_a_roster_in_a_workbook(tmp_path):
             for bad in ["../x", "a:b", "NUL"]
         ),
         ("student_id,name\n,Nobody\n", "row 2: the student_id is empty"),
+        ("student_id\na\n--\n", "row 3: '--' is not an id"),
         ("student_id\n1.23E+11\n", "a spreadsheet has rounded"),
         ("who,name\n1,A\n", "no student_id column: give --id-column"),
         ("id,email\n1,a@b\n", "give --id-column with one of 'id', 'email'"),
@@ -59,6 +62,7 @@ def test_a_bad_roster_is_refused_by_name_and_writes_nothing(
 
 def test_a_late_student_changes_nobody_elses_files(assign, tmp_path):
     assign("student_id\na\nb\n")
+    (tmp_path / "hw/handouts/b.ipynb").write_text("The instructor has edited this one.")
     before = {path: path.read_bytes() for path in tmp_path.rglob("*.ipynb")}
     assign("student_id\nlate\nb\n")
     assert {path: path.read_bytes() for path in before} == before
@@ -99,6 +103,7 @@ def test_several_lessons_and_chosen_questions(assign, tmp_path, capsys):
         "iqr_fences",
         "cliffs",
     ]
+    assert "ex03.progress({'cliffs': 2})" in (tmp_path / "hw/handouts/a.ipynb").read_text("utf-8")
     for arguments, message in [
         (["03"], "already holds other questions"),
         (["99"], "there is no lesson '99'"),
@@ -121,6 +126,20 @@ def test_a_folder_of_the_instructors_is_left_alone(assign, tmp_path, capsys):
     assert assign("student_id\na\n") == 2
     assert "already holds grades.csv" in capsys.readouterr().err
     assert [path.read_text() for path in (tmp_path / "hw").iterdir()] == ["mine"]
+
+
+def test_the_roster_may_lie_in_the_new_folder(tmp_path):
+    (tmp_path / "roster.csv").write_text("student_id\na\n")
+    (tmp_path / ".DS_Store").touch()
+    assert main(["assign", "03", f"--roster={tmp_path}/roster.csv", f"--out={tmp_path}"]) == 0
+
+
+def test_the_folder_stays_out_of_git(assign, tmp_path):
+    need("" if shutil.which("git") else "it needs git")
+    assign("student_id\na\n")
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    untracked = subprocess.check_output(["git", "status", "--short"], cwd=tmp_path, text=True)
+    assert untracked.split() == ["??", "roster.csv"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such permissions")

@@ -1,5 +1,5 @@
+import json
 import re
-from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -11,9 +11,7 @@ from lessons_lib.checks import Exercise
 from lessons_lib.checks.exercise import LESSONS
 from lessons_lib.classroom.assignment import Assignment
 from lessons_lib.classroom.embedding import as_code
-from tests.classroom.course import Course, rewrite
-
-MANUAL = Path(__file__).parents[2] / "docs/instructors.md"
+from tests.classroom.course import MANUAL, Course, cell, rewrite
 
 
 @pytest.fixture
@@ -34,6 +32,7 @@ def test_a_private_examination_is_graded_and_gives_nothing_away(tmp_path, privat
     assignment, handout = Assignment.load(course.folder), course.text("handouts/a.ipynb")
     secrets = ["check(", "hint", "Exercise", "median", "true_dose", str(assignment.data_seed("a"))]
     assert [secret for secret in secrets if secret in handout] == []
+    assert cell(course.notebook("a"), "setup-90-data").metadata.jupyter.source_hidden
     (private / "90_final.py").unlink()  # the assignment keeps its own copy
     course.submit("a")
     course.submit("b", rewrite("typical_dose-answer", "typical_dose = doses.mean()"))
@@ -84,11 +83,31 @@ def edit(path, old, new):
         ("py", "np.median(data.doses)", "np.median(data.dose)", "no attribute 'dose'"),
         ("ipynb", "typical_dose = np", "%time typical_dose = np", "SyntaxError"),
         ("ipynb", '"cells"', '"sells"', "not a notebook"),
+        ("ipynb", "easy", "simple", "expected a line like"),
+        ("ipynb", "program", "plot", "expected a cell of model code"),
+        ("ipynb", "typical_dose = np", "def typical_dose(): np", "needs a docstring"),
     ],
 )
 def test_a_slip_in_a_master_gets_one_line(assign, private, capsys, suffix, old, new, said):
     edit(private / f"90_final.{suffix}", old, new)
     assert assign("student_id\na\n", "90", "--masters", str(private), "--exam") == 2
+    assert said in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("order", "said"),
+    [
+        (["title", "question", "solution"], "one text cell and one set-up cell"),
+        (["title", "setup", "question"], "and then one solution cell"),
+        (["title", "setup", "question", "title"], "a written answer needs **Model answer.**"),
+        (["title", "setup", *["question", "solution"] * 2], "two questions are called"),
+    ],
+)
+def test_a_master_that_is_out_of_shape_is_refused(assign, private, capsys, order, said):
+    notebook = nbformat.read(private / "90_final.ipynb", 4)
+    cells = dict(zip(["title", "setup", "question", "solution"], notebook.cells, strict=True))
+    (private / "90_final.ipynb").write_text(json.dumps({"cells": [cells[name] for name in order]}))
+    assert assign("student_id\na\n", "90", "--masters", str(private)) == 2
     assert said in capsys.readouterr().err
 
 

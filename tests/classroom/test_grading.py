@@ -12,6 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from lessons_lib.classroom import marking
+from lessons_lib.classroom.assignment import Assignment
 from lessons_lib.classroom.history import CHOSEN, WITHDRAWN
 from lessons_lib.commands import grade, main
 from tests.classroom.course import FULL, Course, cell, grades, prefix, rewrite
@@ -217,3 +218,19 @@ def test_an_answer_that_opens_like_our_heading_is_still_an_answer(tmp_path):
     course = Course(tmp_path, ["a"], "03", "--questions", "masking_in_words")
     course.submit("a", rewrite("masking_in_words-answer", "Key for: the SD grows too."))
     assert course.grade()["a"]["unmarked"] == "1"
+
+
+def test_finished_work_is_run_again_under_new_limits_or_a_new_wording(tmp_path):
+    course = Course(tmp_path, ["a"], "03", "--questions", "cliffs")
+    course.submit("a")
+
+    def runs(*options):
+        course.grade(None, *options)
+        with course.store() as store:
+            return len(store.history("a").versions)
+
+    assert [runs(), runs(), runs("--timeout", "30"), runs()] == [1, 1, 2, 3]
+    assignment = Assignment.load(course.folder)
+    assignment.tasks[0].text += " Please."
+    assignment.save()
+    assert runs() == 4

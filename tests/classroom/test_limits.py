@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from argparse import ArgumentParser
 from pathlib import Path
 
 import nbformat
@@ -14,8 +15,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lessons_lib.classroom import sandbox, session
-from lessons_lib.commands import main
-from tests.classroom.course import Course, need, prefix, rewrite
+from lessons_lib.classroom.assignment import Assignment
+from lessons_lib.commands import grade, main
+from tests.classroom.course import MANUAL, Course, need, prefix, rewrite
 
 TWO_QUESTIONS = ("03", "--questions", "z_scores,cliffs")
 CHECKS = """
@@ -156,3 +158,60 @@ assert os.getpid() == 1 and not os.access(late.__file__, os.W_OK)"""
         command = [sys.executable, "-m", "lessons_lib", *course.command()]
         subprocess.run(command, cwd=elsewhere, check=True)
     assert course.rows()["a"]["first"] == "1"
+
+
+def test_the_scratch_space_is_100_mb(tmp_path, sandboxed):
+    course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
+    course.submit("a", prefix("cliffs-answer", "import shutil; print(shutil.disk_usage('.')[0])"))
+    course.grade()
+    assert round(int(course.cells("a", "cliffs")[0]["text"]) / 10**6) == 100
+
+
+def test_an_assignment_inside_pythons_own_folder_stays_hidden(tmp_path, monkeypatch, sandboxed):
+    (tmp_path / "hw").mkdir()
+    for name, text in [("hw/key", "key"), ("work.zip", "work"), ("library", "library")]:
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(sandbox, "python_folders", lambda: [str(tmp_path)])
+    wrapper = sandbox.wrapper([tmp_path / "hw", tmp_path / "work.zip"])
+    files = [tmp_path / name for name in ("hw/key", "work.zip", "library")]
+    seen = subprocess.run([*wrapper, "/bin/cat", *files], capture_output=True, text=True)
+    assert seen.stdout == "library"
+
+
+def test_a_bubblewrap_that_refuses_to_run_is_no_sandbox(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda _: "bwrap")
+    refusal = [sys.executable, "-S", "-c", "raise SystemExit('Permission denied')"]
+    monkeypatch.setattr(sandbox, "wrapper", lambda: refusal)
+    assert "allowed to run (Permission denied)" in sandbox.why_unavailable()
+
+
+def test_a_whole_submission_that_runs_out_of_time_is_stopped_and_run_again(tmp_path, monkeypatch):
+    course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
+    course.submit("a", prefix("cliffs-answer", "import time; time.sleep(0.3)"))
+    with monkeypatch.context() as hurry:
+        hurry.setattr(session, "_CELLS_OF_PATIENCE", -3)  # this takes away the extra minute too
+        row = course.grade()["a"]
+    assert (row["status"], row["total"]) == ("stopped", "")
+    assert "the time allowed for a whole submission" in row["note"]
+    assert course.grade()["a"]["total"] == "3"
+
+
+def test_a_set_up_that_fails_gives_no_mark_rather_than_zero(tmp_path):
+    course = Course(tmp_path, ["a"], *TWO_QUESTIONS)
+    course.submit("a")
+    assignment = Assignment.load(course.folder)
+    assignment.sheets[0].setup += "\nopen('only_on_the_instructors_machine.csv')"
+    assignment.save()
+    row = course.grade()["a"]
+    assert (row["status"], row["total"]) == ("stopped", "")
+    assert "the set-up cell failed (FileNotFoundError" in row["note"]
+
+
+def test_the_defaults_are_the_manuals_and_a_limit_of_zero_is_refused(capsys):
+    grade.describe(parser := ArgumentParser())
+    usual, manual = parser.parse_args(["hw"]), MANUAL.read_text("utf-8")
+    assert f"| {usual.timeout} seconds of processor time" in manual
+    assert f" {usual.memory:,} MB (`--memory`) and {session.MAX_PROCESSES} processes" in manual
+    with pytest.raises(SystemExit):
+        parser.parse_args(["hw", "--timeout", "0"])
+    assert "a whole number above 0" in capsys.readouterr().err

@@ -1,17 +1,16 @@
 """Gradebooks in the shapes that Canvas, Moodle and Blackboard export. The students are made up."""
 
 import csv
-import io
 import shutil
-import zipfile
 
 import pytest
 
 from lessons_lib.classroom import submissions
 from lessons_lib.classroom.assignment import Assignment
+from lessons_lib.classroom.roster import read_roster
 from lessons_lib.classroom.store import Store
 from lessons_lib.commands import main
-from tests.classroom.course import QUESTIONS, Course, hand_in
+from tests.classroom.course import QUESTIONS, hand_in
 
 CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Quiz (77),Current Score
 ,,,,,Manual Posting,
@@ -87,6 +86,32 @@ def test_an_export_is_a_roster_and_the_grades_go_back_in_its_shape(
     assert list(csv.reader(text.splitlines())) == upload
 
 
+@pytest.mark.parametrize(
+    ("others", "ids"),
+    [
+        ("Student,Section", ["SIS User ID", "SIS Login ID", "ID"]),
+        ("First name,Last name", ["ID number", "Username", "Email address"]),
+        ("Last Name,First Name", ["Student ID", "Username"]),
+    ],
+)
+def test_ids_come_from_the_first_column_that_everyone_has(tmp_path, others, ids):
+    for lacking, expected in enumerate(ids):
+        full, partial = ["a"] * len(ids), [""] * lacking + ["b"] * (len(ids) - lacking)
+        rows = [[others, *ids], ["One,1", *full], ["Two,2", *partial]]
+        (tmp_path / "export.csv").write_text("\n".join(map(",".join, rows)))
+        assert read_roster(tmp_path / "export.csv").id_column == expected
+
+
+def test_a_key_is_not_uploaded_and_a_plain_list_does_not_end_the_uploads(tmp_path, assign):
+    assignment = assigned(tmp_path, "canvas")
+    with Store(assignment) as store:
+        hand_in(store, "007", is_key=True)
+        hand_in(store, "008")
+    assert assign("student_id\nlate\n", "03", "--questions", QUESTIONS) == 0
+    upload = (assignment.folder / "upload-canvas.csv").read_text("utf-8")
+    assert [row[0] for row in csv.reader(upload.splitlines())][2:] == ["Two, Bo"]
+
+
 def test_the_chosen_id_column_is_remembered(tmp_path):
     assigned(tmp_path, "canvas", "--id-column", "sis login id")
     assert list(assigned(tmp_path, "canvas").students) == ["zo1", "bo2"]
@@ -117,47 +142,3 @@ def test_the_lms_says_who_uploaded_a_copy_of_anothers_work(tmp_path, system, fir
     found, _ = submissions.collect(assignment, tmp_path / "in")
     assert [file.name for file in found[one] if not file.problem] == [first]
     assert [file.problem for file in found[two]] == ["mismatch"]
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["STAT 101 homework {}.ipynb", "STAT_101_3_{}.ipynb", "101 - week 3 ({}).ipynb", "STAT 101/{}"],
-)
-def test_a_title_is_not_a_student(tmp_path, name):
-    course = Course(tmp_path, ["101", "ann", "bob"])
-    for number, student in enumerate(["101", "ann", "bob"]):
-        course.submit(student, name=name.format(number))
-    (course.inbox / "STAT 101_ann_attempt_2026-01-02-10-00-00.txt").write_text("A receipt")
-    found, _ = submissions.collect(Assignment.load(course.folder), course.inbox)
-    assert [[file.problem for file in files] for files in found.values()] == [[""]] * 3
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
-
-
-def test_the_lms_zip_may_lie_in_the_folder_and_nothing_in_it_is_dropped(tmp_path, monkeypatch):
-    course = Course(tmp_path, ["ann", "bob"])
-    ann, bob = (course.text(f"handouts/{student}.ipynb") for student in ("ann", "bob"))
-    files = {
-        "ann/work.ipynb": ann,
-        "ann/data.zip": zipped({"data.csv": "1"}),
-        "bob/work.zip": zipped({"work.ipynb": bob}),
-    }
-    (course.inbox / "class.zip").write_bytes(zipped(files))
-    assignment = Assignment.load(course.folder)
-    for source in (course.inbox, course.inbox / "class.zip"):
-        found, _ = submissions.collect(assignment, source)
-        assert [[file.problem for file in found[s]] for s in ("ann", "bob")] == [[""], [""]]
-    monkeypatch.setattr(submissions, "MAX_FILES_IN_OWN_ZIP", 2)
-    assert "class.zip: over 2 files" in submissions.collect(assignment, course.inbox)[1][0]
-
-
-def test_a_damaged_download_is_named(tmp_path, capsys):
-    course = Course(tmp_path, ["ann"])
-    (path := tmp_path / "class.zip").write_bytes(zipped({"a": "1"}).replace(b"PK\1\2", b"...."))
-    assert main(course.command(path)) == 2
-    assert "class.zip is damaged" in capsys.readouterr().err

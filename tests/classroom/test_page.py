@@ -2,21 +2,36 @@
 
 import re
 import shutil
+import socket
 import sqlite3
 import subprocess
 import sys
 import urllib.request
 from contextlib import closing
 from importlib.util import find_spec
+from subprocess import PIPE, STDOUT
 
+import psutil
 import pytest
 
+from lessons_lib.classroom.answers import WRITTEN, Answer
 from lessons_lib.classroom.assignment import RECORD
 from lessons_lib.classroom.store import FILE
 from tests.classroom.course import Course, give, grades, hand_in, need
 
 WORDS = "masking_in_words"
 MARKUP = "<img src=x onerror=alert(1)></pre></textarea>{{ 7 * 7 }}"
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
+)
+# `lessons`, with a port that is slow to open, so that an address printed too soon is always caught.
+LESSONS = """
+import time
+from tornado.httpserver import HTTPServer
+from lessons_lib.commands import main
+listen = HTTPServer.listen
+HTTPServer.listen = lambda *arguments: time.sleep(0.2) or listen(*arguments)
+main()"""
 
 
 class Server:
@@ -25,12 +40,14 @@ class Server:
         self.start(course)
 
     def start(self, course):
-        command = [sys.executable, "-m", "lessons_lib", "mark", course.folder, "--no-browser"]
+        command = ["mark", course.folder, "--no-browser", f"--port={self.port}"]
         self.process = subprocess.Popen(
-            [*command, f"--port={self.port}"], stdout=subprocess.PIPE, text=True
+            [sys.executable, "-c", LESSONS, *command], stdout=PIPE, stderr=STDOUT, text=True
         )
-        self.login = self.process.stdout.readline().split()[-1]
+        self.login = next(line for line in self.process.stdout if "token=" in line).split()[-1]
         self.address, self.port = re.match(r"(.*:(\d+)/marking)", self.login).groups()
+        with socket.socket() as visitor:
+            self.was_ready = visitor.connect_ex(("127.0.0.1", int(self.port))) == 0
 
     def stop(self):
         self.process.kill()
@@ -111,12 +128,21 @@ def card(student):
     return f"[data-student={student}]"
 
 
+def test_the_address_is_printed_once_the_port_is_open_to_this_machine_alone(server):
+    assert server.was_ready
+    process = psutil.Process(server.process.pid)
+    family = [process, *process.children()]  # on Windows, a virtual environment's Python is a stub
+    sockets = [one for member in family for one in member.net_connections()]
+    assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
+
+
 def test_a_class_is_marked_from_the_keyboard(server, open_page):
     page = open_page("")
     shows(page, "h1", "3 answers left")
     page.keyboard.press("n")
     shows(page, "#left", "3 of 3 left")
     shows(page, "#missing", "absent")
+    shows(page, "aside", "Model answer.")
     shows(page, card("cy"), MARKUP)
     page.keyboard.type("13cName the effect.")
     for key in ("Escape", "j", "s", "0", ",", "5", "Enter", "f", "r", "Enter"):
@@ -178,12 +204,27 @@ def test_late_students_and_new_versions_arrive_while_the_page_is_open(server, op
     page.click("text=Count this version")
     shows(page, "article >> nth=0", "This version counts")
     assert [grades(course.folder)[student]["total"] for student in ("bob", "cy")] == ["8", "0"]
+    page.click("article >> nth=0 >> text=Withdraw it")
+    shows(page, "article >> nth=0", "Withdrawn")
+    assert grades(course.folder)["cy"]["total"] == "6"
+
+
+def test_a_cell_that_failed_shows_the_students_own_output_and_says_so(server, open_page):
+    cell = {"is_code": True, "source": "plot(mine)", "failure": "NameError", "is_saved": True}
+    answer = Answer([cell | {"text": "412 rows", "images": [PIXEL]}], WRITTEN)
+    with server.course.store() as store:
+        hand_in(store, "ann", answers={WORDS: answer})
+    page = open_page()
+    for text in ("NameError", "the output that the student saved", "412 rows"):
+        shows(page, card("ann"), text)
+    assert page.locator("img").evaluate("img => img.decode().then(() => img.naturalWidth)") == 1
 
 
 def test_nothing_is_served_or_saved_without_the_login_and_its_token(server, open_page):
     page = open_page()
-    with urllib.request.urlopen(f"{server.address}/question/{WORDS}") as reply:
-        assert "/login" in reply.url
+    for path in ("", f"/question/{WORDS}", "/student?id=ann", f"/picture/1/{WORDS}/0/0", "/pulse"):
+        with urllib.request.urlopen(server.address + path) as reply:
+            assert "/login" in reply.url
     forged = "fetch(location.href, {method: 'POST', body: '{}'}).then(reply => reply.status)"
     assert page.evaluate(forged) == 403
     for path in ("/api/kernels", "/api/contents", "/files/assignment.json"):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from lessons_lib.classroom import reports
+from lessons_lib.classroom.answers import Answer
 from lessons_lib.classroom.history import CHOSEN, WITHDRAWN
 from lessons_lib.classroom.store import FILE, ConflictError
 from lessons_lib.commands import main
@@ -60,6 +61,13 @@ def test_an_unchanged_answer_keeps_its_mark_and_a_changed_one_needs_another_look
     assert (line(store).total, line(store).unmarked) == (4, 0)  # its own marks come back
 
 
+def test_a_verdict_that_changes_under_an_override_needs_another_look(store):
+    hand_in(store, "a", answers={"cliffs": Answer(status="not yet")})
+    give(store, "a", "cliffs", 1)
+    hand_in(store, "a", answers={"cliffs": Answer(status="right")})
+    assert line(store).scores["cliffs"].is_stale
+
+
 def test_a_draft_graded_late_does_not_turn_an_unmarked_answer_into_a_zero(store):
     hand_in(store, "a")
     hand_in(store, "a", words="")
@@ -84,6 +92,18 @@ def test_withdrawing_the_only_version_leaves_a_student_missing_until_it_is_chose
     assert line(store).status == "missing"
     store.decide("a", CHOSEN, only.id, seen=4)
     assert line(store).total == 6
+
+
+def test_withdrawing_a_version_falls_back_on_the_best_of_the_rest(store):
+    hand_in(store, "a", right=["cliffs"])
+    hand_in(store, "a", right=["z_scores"])
+    store.decide("a", WITHDRAWN, hand_in(store, "a").id, seen=5)
+    assert line(store).total == 2
+
+
+def test_a_version_with_no_grade_cannot_be_chosen(store):
+    with pytest.raises(ValueError, match="cannot be chosen"):
+        store.decide("a", CHOSEN, hand_in(store, "a", status="stopped").id, seen=1)
 
 
 def test_an_edit_made_on_an_old_view_is_refused(store):
@@ -126,6 +146,12 @@ def test_marks_tried_out_on_the_key_are_not_the_students(store):
     assert (line(store).total, line(store).scores[WORDS].mark) == (2, None)
 
 
+def test_a_key_never_replaces_real_work(store):
+    hand_in(store, "a", right=["cliffs"])
+    hand_in(store, "a", is_key=True)
+    assert line(store).total == 2
+
+
 def test_a_stopped_version_needs_no_decision_once_it_has_been_graded(store):
     hand_in(store, "a", right=["cliffs"])
     hand_in(store, "a", status="stopped", fingerprint="slow")
@@ -142,6 +168,14 @@ def test_a_lost_store_does_not_blank_the_last_copy_of_the_grades(course, capsys,
     assert main(["grade", str(course.folder)]) == course.assign(["a"]) == 2
     assert "restore it" in capsys.readouterr().err
     assert grades(course.folder) == before
+
+
+def test_a_lost_record_stops_the_commands(course, capsys):
+    (course.folder / "assignment.json").unlink()
+    assert main(["grade", str(course.folder)]) == course.assign(["a"]) == 2
+    by_grade, by_assign = capsys.readouterr().err.splitlines()
+    assert "has no assignment.json" in by_grade
+    assert "has lost its assignment.json: restore it" in by_assign
 
 
 def test_a_record_that_has_lost_a_part_is_refused(course, capsys):

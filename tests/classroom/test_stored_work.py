@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -72,19 +73,26 @@ def test_every_kind_of_stored_mark_comes_through_and_the_old_files_stay(tmp_path
 
 def test_a_late_student_joins_a_stored_class_with_the_questions_as_they_were_set(tmp_path):
     folder = with_gradebook(unpacked("class", tmp_path / "hw"))
+    (folder / "keys").mkdir(exist_ok=True)
+    (folder / "keys").chmod(0o755)
     (tmp_path / "roster.csv").write_text("student_id\nlate\n")
     assert main(["assign", "03", f"--roster={tmp_path}/roster.csv", f"--out={folder}"]) == 0
     assert [grades(folder)[student]["total"] for student in ("zoë b", "late")] == ["5", ""]
     assert "wind" not in (folder / "handouts/late.ipynb").read_text("utf-8")
+    assert sys.platform == "win32" or (folder / "keys").stat().st_mode & 0o077 == 0
 
 
-def test_the_hand_outs_of_every_lesson_grade_as_they_did(tmp_path):
+def test_the_hand_outs_of_every_lesson_grade_as_they_did(tmp_path, own_launcher):
     folder = unpacked("every_sheet", tmp_path / "hw")
-    solved = grade(folder, "solved.ipynb")["a"]
-    assert solved["auto_score"] == solved["auto_max"]
+    (inbox := tmp_path / "inbox").mkdir()
+    for name in ("solved.ipynb", "blank.ipynb"):
+        shutil.copy(folder / name, inbox)
+    assert main(["grade", str(folder), str(inbox), "--trust-submissions"]) == 0
+    row = grades(folder)["a"]  # the solved one is a key, so the blank one counts
+    assert (row["total"], row["unmarked"]) == ("0", "0")
     with Store(Assignment.load(folder)) as store:
-        version = store.history("a").current
-        cells = [cell for name in version.results for cell in store.cells(version.id, name)]
+        history = store.history("a")
+        [solved] = [version for version in history.versions.values() if version.is_key]
+        cells = [cell for name in solved.results for cell in store.cells(solved.id, name)]
+    assert history.automatic(solved) == int(row["auto_max"])
     assert [cell["failure"] for cell in cells if cell["failure"]] == []
-    blank = grade(folder, "blank.ipynb")["a"]
-    assert (blank["total"], blank["unmarked"]) == ("0", "0")
