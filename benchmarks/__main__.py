@@ -5,9 +5,12 @@ import sys
 from benchmarks import accuracy, commands, grading, library, real_tables
 
 BENCHMARKS = [
+    library.detectors,
     library.capper,
+    library.whole_tables,
     library.many_samples,
     library.history,
+    library.other_features,
     library.repetition,
     commands.tables,
     commands.auditing,

@@ -9,6 +9,7 @@ from statistics import median
 from typing import Any
 
 SCRIPTS = Path(sys.executable).parent
+_SHORTEST_ROUND = 0.05  # seconds
 
 
 def seconds(job: Callable[[], Any]) -> float:
@@ -18,15 +19,24 @@ def seconds(job: Callable[[], Any]) -> float:
     return time.perf_counter() - start
 
 
+def _seconds_per_call(job: Callable[[], Any]) -> float:
+    """A quick job is called many times over, since one call would mostly time a cold cache."""
+    times = [seconds(job)]
+    while sum(times) < _SHORTEST_ROUND:
+        times.append(seconds(job))
+    return median(times)
+
+
 def race(work: str, ours: Callable[[], Any], peer: Callable[[], Any], rounds: int = 5) -> None:
     """Print the median time of each."""
-    times = [(seconds(ours), seconds(peer)) for _ in range(rounds)]
+    times = [(_seconds_per_call(ours), _seconds_per_call(peer)) for _ in range(rounds)]
     report(work, *(median(column) for column in zip(*times, strict=True)))
 
 
 def report(work: str, ours: float, peer: float) -> None:
     """Print one row of the results."""
-    print(f"| {work} | {_spoken(ours)} | {_spoken(peer)} | {peer / ours:.1f}× |", flush=True)
+    speed_up = f"{peer / ours:.1f}" if peer >= ours else f"{peer / ours:.2f}"
+    print(f"| {work} | {_spoken(ours)} | {_spoken(peer)} | {speed_up}× |", flush=True)
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:
