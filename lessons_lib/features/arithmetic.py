@@ -29,12 +29,13 @@ def cyclical(values: Values, period: float) -> Any:
     if floats.ndim > 1 and floats.shape[1:] != (1,):
         raise ValueError(f"values must be one column, got shape {floats.shape}")
     angle = 2 * np.pi * np.where(np.isinf(floats), np.nan, floats).ravel() / period
-    circle = np.column_stack([np.sin(angle), np.cos(angle)])
+    circle = np.array([np.sin(angle), np.cos(angle)]).T
     if not isinstance(values, pd.Series | pd.DataFrame):
         return circle
     name = values.name if isinstance(values, pd.Series) else values.columns[0]
     prefix = "" if name is None else f"{name}_"
-    return pd.DataFrame(circle, index=values.index, columns=[f"{prefix}sin", f"{prefix}cos"])
+    names = [f"{prefix}sin", f"{prefix}cos"]
+    return pd.DataFrame(circle, index=values.index, columns=names, copy=False)
 
 
 def ratio(numerator: Values, denominator: Values, min_denominator: float = 0) -> Any:
@@ -48,9 +49,11 @@ def ratio(numerator: Values, denominator: Values, min_denominator: float = 0) ->
         check_positive(min_denominator, "min_denominator")
     index = shared_index(numerator=numerator, denominator=denominator)
     top, bottom = as_floats(numerator, "numerator"), as_floats(denominator, "denominator")
-    usable = (bottom != 0) & np.isfinite(bottom) & (np.abs(bottom) >= min_denominator)
+    usable = (bottom != 0) & np.isfinite(bottom)
+    if min_denominator:
+        usable &= np.abs(bottom) >= min_denominator
     quotient = top / np.where(usable, bottom, np.nan)
-    return quotient if index is None else pd.Series(quotient, index=index)
+    return quotient if index is None else pd.Series(quotient, index=index, copy=False)
 
 
 def pairwise_differences(frame: pd.DataFrame, scale: bool = True) -> pd.DataFrame:
@@ -68,11 +71,11 @@ def pairwise_differences(frame: pd.DataFrame, scale: bool = True) -> pd.DataFram
     frame = pd.DataFrame(frame)
     if frame.shape[1] < 2:
         raise ValueError(f"frame must have at least 2 columns, got {frame.shape[1]}")
-    floats = as_floats(frame)
+    floats = as_floats(frame, copy=True)
     floats[np.isinf(floats)] = np.nan
     if scale:
         columns = rules.iqr(floats)
         floats = (floats - columns.centre) / np.where(columns.spread > 0, columns.spread, 1)
-    first, second = np.triu_indices(frame.shape[1], k=1)
-    names = [f"{a} - {b}" for a, b in combinations(frame.columns, 2)]
-    return pd.DataFrame(floats[:, first] - floats[:, second], index=frame.index, columns=names)
+    differences = np.array([first - second for first, second in combinations(floats.T, 2)]).T
+    names = [f"{first} - {second}" for first, second in combinations(frame.columns, 2)]
+    return pd.DataFrame(differences, index=frame.index, columns=names, copy=False)

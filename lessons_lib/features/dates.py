@@ -12,6 +12,8 @@ DATE_TYPES = ("date", "datetime", "datetime64")  # as `infer_dtype` names them
 
 def as_times(values: Values, name: str = "timestamps") -> pd.Series:
     """The values as a Series of timestamps. Text is refused: 01/02 may be in either month."""
+    if isinstance(values, pd.Series) and isinstance(values.array, pd.arrays.DatetimeArray):
+        return values
     name = name_of(values, name)
     refuse_foreign_table(values, name)
     times = pd.Series(values)
@@ -54,7 +56,7 @@ def datetime_parts(timestamps: Values) -> pd.DataFrame:
      'is_month_start': 1.0, 'month': 6.0, 'year': 2024.0}
     """
     times = as_times(timestamps)
-    clock = times.dt.tz_localize(None).dt
+    clock = pd.DatetimeIndex(times).tz_localize(None)
     weekday, day = clock.day_of_week, clock.day
     parts = {
         "hour": clock.hour,
@@ -65,9 +67,9 @@ def datetime_parts(timestamps: Values) -> pd.DataFrame:
         "month": clock.month,
         "year": clock.year,
     }
-    missing = times.isna().to_numpy()
-    columns = {name: np.where(missing, np.nan, part) for name, part in parts.items()}
-    return pd.DataFrame(columns, index=times.index)
+    table = np.array(list(parts.values()), dtype=float).T
+    table[clock.isna()] = np.nan
+    return pd.DataFrame(table, index=times.index, columns=list(parts), copy=False)
 
 
 def days_between(start: Values, end: Values) -> pd.Series:
@@ -82,15 +84,19 @@ def days_between(start: Values, end: Values) -> pd.Series:
     """
     index = shared_index(start=start, end=end)
     first, last = as_times(start, "start"), as_times(end, "end")
-    has_zone = {times.dt.tz is not None for times in (first, last) if times.notna().any()}
-    if len(has_zone) > 1:
+    if _has_zone(first) != _has_zone(last) and first.notna().any() and last.notna().any():
         raise ValueError(
             f"only one of {name_of(start, 'start')} and {name_of(end, 'end')} has a time zone: "
             "give the other its zone with .dt.tz_localize(...)"
         )
-    return pd.Series((instants(last) - instants(first)) / np.timedelta64(1, "D"), index=index)
+    days = (instants(last) - instants(first)) / np.timedelta64(1, "D")
+    return pd.Series(days, index=index, copy=False)
 
 
 def instants(times: pd.Series) -> Any:
     """The timestamps on one clock with no daylight saving: UTC, if they have a time zone."""
-    return (times if times.dt.tz is None else times.dt.tz_convert(None)).to_numpy()
+    return (times.dt.tz_convert(None) if _has_zone(times) else times).to_numpy()
+
+
+def _has_zone(times: pd.Series) -> bool:
+    return isinstance(times.dtype, pd.DatetimeTZDtype)

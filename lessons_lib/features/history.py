@@ -8,7 +8,6 @@ None for the whole table.
 
 from collections.abc import Hashable
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,9 @@ from lessons_lib.features.dates import as_times, instants
 By = Hashable | list[Hashable]
 Integers = NDArray[np.int64]
 
+_LARGEST_KEY = 2**63 - 1
+_NANOS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+
 
 def prior_mean(
     frame: pd.DataFrame, column: Hashable, *, by: By = None, time: Hashable
@@ -32,11 +34,11 @@ def prior_mean(
     [nan, nan, 1.0, 100.0]
     """
     values = as_floats(column_of(frame, column))
-    known = np.isfinite(values)
     history = _History(frame, by, time)
-    total, count = history.sums_before(np.where(known, values, 0), known)
-    mean = total / np.where(count > 0, count, np.nan)
-    return pd.Series(mean, index=frame.index, name=f"prior_mean_{column}")
+    values = values[history.order]
+    known = np.isfinite(values)
+    total, count = history.sum_before(np.where(known, values, 0)), history.count_before(known)
+    return history.column(total / np.where(count > 0, count, np.nan), f"prior_mean_{column}")
 
 
 def prior_count(frame: pd.DataFrame, *, by: By = None, time: Hashable) -> pd.Series:
@@ -45,8 +47,8 @@ def prior_count(frame: pd.DataFrame, *, by: By = None, time: Hashable) -> pd.Ser
     >>> prior_count(pd.DataFrame({"day": [3, 1, 2, 2]}), time="day").tolist()
     [3.0, 0.0, 1.0, 1.0]
     """
-    count = _History(frame, by, time).count_before()
-    return pd.Series(count, index=frame.index, name="prior_count")
+    history = _History(frame, by, time)
+    return history.column(history.now - history.start, "prior_count")
 
 
 def trailing_count(
@@ -60,62 +62,110 @@ def trailing_count(
     [0.0, 1.0, 1.0, 3.0]
     """
     length = _duration(window)
-    as_times(column_of(frame, time))  # refuses plain numbers, on which "1h" has no meaning
-    history = _History(frame, by, time)
-    count = history.count_before() - history.count_before(earlier_by=length)
-    return pd.Series(count, index=frame.index, name="trailing_count")
+    history = _History(frame, by, time, window=length)
+    return history.column(history.now - history.start, "trailing_count")
 
 
 class _History:
-    """Sums over each row's past, without a loop over the rows or the groups.
+    """Each row's past, found without a loop over the rows or the groups.
 
-    The rows are sorted by time, and each group keeps a running total. The sum over a row's past
-    is then the running total at the group's latest earlier row.
+    `order` sorts the rows by group and then by time. In that order, a row's past is a run of
+    rows: it begins at the position `start`, and ends just before the position `now`.
     """
 
-    def __init__(self, frame: pd.DataFrame, by: By, time: Hashable) -> None:
-        times, groups = _sortable_times(column_of(frame, time)), _group_numbers(frame, by)
-        usable = np.flatnonzero(~pd.isna(times) & (groups >= 0))
-        ticks = times.view(np.int64) if times.dtype.kind == "M" else times  # integers sort faster
-        self.n_rows = len(frame)
-        self.order = usable[np.argsort(ticks[usable])]
-        self.times, self.groups = times[self.order], groups[self.order]
+    def __init__(
+        self, frame: pd.DataFrame, by: By, time: Hashable, window: pd.Timedelta | None = None
+    ) -> None:
+        clock = column_of(frame, time)
+        # A window such as "1h" has no meaning on plain numbers, and `as_times` refuses them.
+        times = _sortable_times(clock) if window is None else instants(as_times(clock))
+        groups = _group_numbers(frame, by)
+        usable = ~np.isnan(times) & (groups >= 0)
+        if not (complete := usable.all()):
+            times, groups = times[usable], groups[usable]
+        ticks, reach = _ticks(times, window, room=_LARGEST_KEY // int(groups.max(initial=0) + 1))
+        # One number sorts by both: the group is its high digits, and the time its low ones.
+        span = ticks.max(initial=0) + 1
+        order, keys = _sort(groups * span + ticks)
+        self.index = frame.index
+        self.order = order if complete else np.flatnonzero(usable)[order]
+        self.groups = keys // span
+        self.now = _first_equal(keys)
+        if window is None:
+            self.start = _first_equal(self.groups)
+        else:
+            opens = keys - (reach[order] if isinstance(reach, np.ndarray) else reach)
+            self.start = np.searchsorted(keys, np.maximum(opens, self.groups * span))
 
-    def sums_before(self, *columns: NDArray[Any]) -> list[Floats]:
-        """Each column's sum over each row's past."""
-        values = pd.DataFrame({n: column[self.order] for n, column in enumerate(columns)})
-        running = values.groupby(self.groups, sort=False).cumsum()
-        latest = self._latest_before(self.times)
-        return [self._look_up(total.to_numpy(), latest) for _, total in running.items()]
+    def count_before(self, marked: NDArray[np.bool_]) -> Integers:
+        """How many rows of each row's past are marked."""
+        running = np.append(0, np.cumsum(marked))
+        return running[self.now] - running[self.start]
 
-    def count_before(self, earlier_by: np.timedelta64 | None = None) -> Floats:
-        """How many of the group's rows come before each row's time, or before an earlier moment."""
-        moments = self.times if earlier_by is None else self.times - earlier_by
-        return self._look_up(self._running_count, self._latest_before(moments))
+    def sum_before(self, values: Floats) -> Floats:
+        """The sum of the values over the group's earlier rows."""
+        # Each group has its own running total, so that a huge value in one cannot blur another.
+        groups = pd.Categorical.from_codes(self.groups, range(self.groups.max(initial=0) + 1))
+        running = pd.Series(values, copy=False).groupby(groups, observed=False).cumsum().to_numpy()
+        return np.where(self.now > self.start, running[self.now - 1], 0)
 
-    @cached_property
-    def _running_count(self) -> Integers:
-        ones = pd.Series(np.ones_like(self.groups))
-        return ones.groupby(self.groups, sort=False).cumsum().to_numpy()
+    def column(self, values: NDArray[Any], name: str) -> pd.Series:
+        """The values, put back in the table's own order."""
+        result = np.full(len(self.index), np.nan)
+        result[self.order] = values
+        return pd.Series(result, index=self.index, name=name, copy=False)
 
-    def _latest_before(self, moments: NDArray[Any]) -> Integers:
-        """The position of the group's latest row before each moment, or -1 if there is none."""
-        times = self.times.astype(moments.dtype, copy=False)  # a window may be in a finer unit
-        rows = {"time": times, "group": self.groups, "position": np.arange(len(times))}
-        found = pd.merge_asof(
-            pd.DataFrame({"time": moments, "group": self.groups}, copy=False),
-            pd.DataFrame(rows, copy=False),
-            on="time",
-            by="group",
-            allow_exact_matches=False,
-        )
-        return found["position"].fillna(-1).to_numpy(dtype=np.int64)
 
-    def _look_up(self, running_total: NDArray[Any], latest: Integers) -> Floats:
-        """The running total at each of those positions, put back in the table's own order."""
-        result = np.full(self.n_rows, np.nan)
-        result[self.order] = np.where(latest >= 0, running_total[latest], 0)
-        return result
+def _ticks(
+    times: NDArray[Any], window: pd.Timedelta | None, room: int
+) -> tuple[Integers, Integers | int]:
+    """The times as whole numbers below `room`, and how many of those the window reaches back."""
+    length = 0
+    if times.dtype.kind == "M":
+        unit, _ = np.datetime_data(times.dtype)
+        length = 0 if window is None else _whole_units(window, unit)
+        times = times.view(np.int64)
+    if times.dtype.kind == "i" and len(times):
+        first, last = int(times.min()), int(times.max())
+        length = min(length, last - first)
+        if last - first < room:
+            return times - first, length
+    # Times that are fractions, or too finely divided to fit, are replaced by their ranks.
+    distinct, ranks = np.unique(times, return_inverse=True)
+    if window is None or not len(times):
+        return ranks, 0
+    elapsed = (distinct - distinct[0]).view(np.uint64)  # unsigned, to hold centuries of nanoseconds
+    opens = np.searchsorted(elapsed, elapsed - np.minimum(elapsed, length))
+    return ranks, ranks - opens[ranks]
+
+
+def _whole_units(length: pd.Timedelta, unit: str) -> int:
+    return int(length.to_timedelta64().view(np.int64)) * _NANOS[length.unit] // _NANOS[unit]
+
+
+def _sort(keys: Integers) -> tuple[Integers, Integers]:
+    """The order that sorts the keys, and the sorted keys. This is a stable `np.argsort` made fast.
+
+    NumPy sorts numbers several times as fast as it finds their order. So each row's position
+    rides in the lowest bits of its key, and a second, quick sort mends any bits that made way.
+    """
+    position_bits = len(keys).bit_length()
+    lost_bits = max(0, int(keys.max(initial=0)).bit_length() + position_bits - 63)
+    packed = (keys >> lost_bits << position_bits) | np.arange(len(keys))
+    packed.sort()
+    order = packed & (2**position_bits - 1)
+    keys = keys[order]
+    if (keys[1:] < keys[:-1]).any():
+        mended = np.argsort(keys, stable=True)
+        return order[mended], keys[mended]
+    return order, keys
+
+
+def _first_equal(ordered: Integers) -> Integers:
+    """For each of the sorted numbers, the position at which it first appears."""
+    positions = np.arange(len(ordered))
+    positions[1:] *= ordered[1:] != ordered[:-1]
+    return np.maximum.accumulate(positions, out=positions)
 
 
 def _sortable_times(column: pd.Series) -> NDArray[Any]:
@@ -128,16 +178,19 @@ def _sortable_times(column: pd.Series) -> NDArray[Any]:
 
 def _group_numbers(frame: pd.DataFrame, by: By) -> Integers:
     """A number for each row's group, and -1 where the group is missing."""
-    numbers = np.zeros(len(frame), dtype=np.int64)
-    for label in [] if by is None else by if isinstance(by, list) else [by]:
-        codes, levels = pd.factorize(column_of(frame, label))
+    labels = [] if by is None else by if isinstance(by, list) else [by]
+    if not labels:
+        return np.zeros(len(frame), dtype=np.int64)
+    numbers = column_of(frame, labels[0]).array.factorize()[0].astype(np.int64, copy=False)
+    for label in labels[1:]:
+        codes, levels = column_of(frame, label).array.factorize()
         numbers = np.where((codes < 0) | (numbers < 0), -1, numbers * len(levels) + codes)
         if numbers.max(initial=0) > len(frame):  # renumber before the product can overflow
             numbers = np.where(numbers < 0, -1, pd.factorize(numbers)[0])
     return numbers
 
 
-def _duration(window: str | timedelta) -> np.timedelta64:
+def _duration(window: str | timedelta) -> pd.Timedelta:
     problem = f"window must be a positive length of time such as '1h' or '7D', got {window!r}"
     has_unit = isinstance(window, str) and any(c.isalpha() or c == ":" for c in window)
     if not has_unit and not isinstance(window, timedelta | np.timedelta64):
@@ -148,4 +201,4 @@ def _duration(window: str | timedelta) -> np.timedelta64:
         raise ValueError(problem) from error
     if not length > pd.Timedelta(0):
         raise ValueError(problem)
-    return length.to_timedelta64()
+    return length

@@ -47,13 +47,14 @@ def describe_windows(series: Values, size: int) -> pd.DataFrame:
     windows = _windows(series, size)
     # Each window is measured by itself. A running sum would be quicker, but carries the rounding
     # error of one huge value into the windows that come after it.
-    mean, sd = windows.mean(axis=1), windows.std(axis=1)
-    steps = np.diff(windows, axis=1)
-    rises = (steps > 0).mean(axis=1)
-    peaks = ((steps[:, :-1] > 0) & (steps[:, 1:] < 0)).mean(axis=1)
-    ratios = windows / np.where(mean == 0, np.nan, mean)[:, None]
+    mean = windows.mean(axis=1, keepdims=True)
+    sd = windows.std(axis=1, mean=mean)
+    up, down = windows[:, 1:] > windows[:, :-1], windows[:, 1:] < windows[:, :-1]
+    rises = up.mean(axis=1)
+    peaks = (up[:, :-1] & down[:, 1:]).mean(axis=1)
+    ratios = np.divide(windows, np.where(mean == 0, np.nan, mean), out=windows)
     described = np.column_stack([mean, sd, rises, peaks, ratios])
-    described[np.isnan(mean)] = np.nan
+    described[np.isnan(mean).ravel()] = np.nan
     names = ["mean", "sd", "rises", "peaks", *(f"ratio_{step}" for step in range(size))]
     return pd.DataFrame(described, index=series.index, columns=names, copy=False)
 

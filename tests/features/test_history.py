@@ -95,3 +95,35 @@ def test_a_window_needs_a_positive_length_and_a_unit(window):
 def test_a_bad_column_is_named(column, by, time, message):
     with pytest.raises(ValueError, match=message):
         features.prior_mean(events(0), column, by=by, time=time)
+
+
+@pytest.mark.parametrize("years", [1, 30, 500])
+def test_times_a_nanosecond_apart_keep_their_order_however_long_the_history(years):
+    frame = events(3)
+    rng = np.random.RandomState(0)
+    ends = pd.DatetimeIndex(["1700-01-01", f"{1700 + years}-01-01"]).as_unit("ns")
+    frame["when"] = ends[rng.randint(2, size=70)] + pd.to_timedelta(
+        rng.randint(3, size=70) + HOUR.value * rng.randint(3, size=70)
+    )
+    np.testing.assert_allclose(fast(frame), list(slow(frame, ["who"])), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("window", "counts"),
+    [("1ms", [0, 0, 0]), ("1999ms", [0, 1, 1]), ("2s", [0, 1, 2]), ("100000D", [0, 1, 2])],
+)
+def test_a_window_may_be_finer_than_the_clock_or_longer_than_the_history(window, counts):
+    frame = pd.DataFrame({"when": np.arange(3).astype("datetime64[s]")})
+    assert features.trailing_count(frame, window, time="when").tolist() == counts
+
+
+@pytest.mark.parametrize("days", [[0.5, -np.inf, 0.25], [2**63 - 1, -(2**63), 2**63 - 2]])
+def test_plain_numbers_of_any_size_serve_as_times(days):
+    assert features.prior_count(pd.DataFrame({"day": days}), time="day").tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize("dtype", [object, "str", "category"])
+def test_a_missing_group_has_no_past(dtype):
+    frame = pd.DataFrame({"who": pd.Series(["a", None, np.nan, "a"], dtype=dtype), "day": range(4)})
+    counts = features.prior_count(frame, by="who", time="day")
+    np.testing.assert_array_equal(counts, [0, np.nan, np.nan, 1])
