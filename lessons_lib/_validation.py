@@ -15,18 +15,22 @@ _NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", 
 
 
 def as_floats(values: Values, name: str = "values", *, copy: bool = False) -> Floats:
-    """The values as floats, with NaN for each missing one. Text and dates are refused."""
+    """The values as floats, with NaN for each missing one. Text and dates are refused.
+
+    Ask for a `copy` if you will change the result.
+    """
     if isinstance(values, pd.DataFrame):
+        if all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in values.dtypes.array):
+            return np.asfortranarray(values.to_numpy(np.float64, copy=copy))
         floats = np.empty(values.shape, order="F")  # each column lies together in memory
         for position, (label, column) in enumerate(values.items()):
             floats[:, position] = as_floats(column, f"column {label!r}")
         return floats
     refuse_foreign_table(values, name)
-    name = name_of(values, name)
-    array = np.asarray(values)
+    array = values.to_numpy() if isinstance(values, pd.Series) else np.asarray(values)
     if array.dtype.kind in "biuf":
         return array.astype(np.float64, copy=copy)
-    cells = np.asarray(values, dtype=object)
+    name, cells = name_of(values, name), np.asarray(values, dtype=object)
     present = ~np.asarray(pd.isna(cells))
     known = cells[present]
     if array.dtype.kind in "mM" or pd.api.types.infer_dtype(known) not in _NUMERIC:

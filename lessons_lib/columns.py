@@ -67,8 +67,12 @@ def kinds(frame: pd.DataFrame, few_numbers: int = 10, many_labels: int = 20) -> 
     check_frame(frame)
     check_count(few_numbers, "few_numbers", least=0)
     check_count(many_labels, "many_labels", least=0)
-    found = [_kind(column.dropna(), few_numbers, many_labels) for _, column in frame.items()]
+    found = [_kind(_known(column), few_numbers, many_labels) for _, column in frame.items()]
     return pd.Series(found, index=frame.columns, name="kind", dtype=object)
+
+
+def _known(column: pd.Series) -> pd.Series:
+    return column.dropna() if pd.isna(column.array).any() else column  # `dropna` always copies
 
 
 def _kind(known: pd.Series, few_numbers: int, many_labels: int) -> str:
@@ -92,7 +96,7 @@ def _kind_of_numbers(known: pd.Series, few_numbers: int) -> str:
     values = np.sort(as_floats(known))
     distinct = values[np.append(True, values[1:] != values[:-1])]
     whole = np.isfinite(distinct).all() and (distinct == distinct.round()).all()
-    if distinct.tolist() == [0, 1]:
+    if np.array_equal(distinct, [0, 1]):
         return BOOLEAN
     if whole and _are_dates(distinct):
         return DATE

@@ -13,6 +13,7 @@ The conventions, for the whole course:
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ MAD_PER_SD = 0.6745  # the MAD of a normal distribution, in standard deviations
 _MADS_PER_IQR = 2  # the quartiles of symmetric data lie one MAD either side of the median
 # A relative difference this small is rounding error, like that between 0.1 + 0.2 and 0.3.
 _ROUNDING = 16 * np.finfo(float).eps
+_LONG_ROW = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Fences:
     axis: int = field(default=0, repr=False)
 
     def __post_init__(self) -> None:
-        if not np.all(as_floats(self.lower, "lower") <= as_floats(self.upper, "upper")):
+        if not (as_floats(self.lower, "lower") <= as_floats(self.upper, "upper")).all():
             raise ValueError(f"lower must not exceed upper, got {self.lower} and {self.upper}")
 
     def flag(self, values: Values) -> Any:
@@ -63,6 +65,8 @@ class Fences:
     def only(self, side: str) -> "Fences":
         """These fences on the ``"lower"`` side, the ``"upper"`` side, or ``"both"``."""
         check_choice(side, "side", ["both", "lower", "upper"])
+        if side == "both":
+            return self
         return replace(
             self,
             lower=np.minimum(self.lower, -np.inf) if side == "upper" else self.lower,
@@ -75,7 +79,7 @@ class Fences:
     def _limits_with_slack(self, values: Values, floats: Floats) -> tuple[Floats, Floats]:
         """The limits, moved out just enough that rounding error cannot flag a value on a fence."""
         lower, upper = self._limits_for(values, floats)
-        centre = np.abs(np.nan_to_num(self._lined_up(self.centre, values, floats)))
+        centre = np.fmax(np.abs(self._lined_up(self.centre, values, floats)), 0)  # 0 if unknown
         return (
             lower - _ROUNDING * (np.abs(lower) + centre),
             upper + _ROUNDING * (np.abs(upper) + centre),
@@ -88,7 +92,7 @@ class Fences:
         limit = np.asarray(limit, dtype=float)
         if limit.ndim and (floats.ndim != 2 or floats.shape[1 - self.axis] != len(limit)):
             raise ValueError(f"values of shape {floats.shape} do not fit {len(limit)} fences")
-        return np.expand_dims(limit, self.axis) if limit.ndim else limit
+        return limit[:, None] if limit.ndim and self.axis else limit
 
 
 def _by_label(limit: pd.Series, labels: pd.Index) -> pd.Series:
@@ -165,11 +169,11 @@ def fit(values: Values, rule: Rule = "iqr", threshold: float | None = None) -> F
     return rule(values, threshold)
 
 
-def _two_rising_shares(quantiles: tuple[float, float]) -> Floats:
+def _two_rising_shares(quantiles: tuple[float, float]) -> list[float]:
     shares = as_floats(quantiles, "quantiles")
     if shares.shape != (2,) or not 0 <= shares[0] < shares[1] <= 1:
         raise ValueError(f"quantiles must be two rising shares from 0 to 1, got {quantiles!r}")
-    return shares
+    return shares.tolist()
 
 
 class _Samples:
@@ -184,7 +188,7 @@ class _Samples:
         if floats.ndim not in (1, 2):
             raise ValueError(f"values must be a column or a table, got {floats.ndim} dimensions")
         check_choice(axis, "axis", range(-floats.ndim, floats.ndim))
-        rows = np.atleast_2d(np.moveaxis(floats, axis, -1))
+        rows = np.atleast_2d(floats if axis % 2 else floats.T)
         if rows.shape[1] == 0:
             rows = np.full((len(rows), 1), np.nan)
         infinite = np.isinf(rows)
@@ -235,6 +239,9 @@ class _Samples:
 
 def _mean(rows: Floats) -> Floats:
     """Each row's mean, skipping missing values. Unlike `np.nanmean`, it gives 0 for no values."""
+    total = rows.sum(axis=1, keepdims=True)
+    if not np.isnan(total).any():
+        return total / rows.shape[1]
     known = ~np.isnan(rows)
     count = known.sum(axis=1, keepdims=True)
     return rows.sum(axis=1, keepdims=True, where=known) / np.maximum(count, 1)
@@ -247,17 +254,36 @@ def _median(rows: Floats) -> Floats:
 def _quantiles(rows: Floats, *shares: float) -> list[Floats]:
     """Each row's quantiles, skipping missing values.
 
-    This is `np.nanquantile` made fast: that loops over the rows in Python, and this sorts once.
+    This is `np.nanquantile` made fast: that loops over the rows in Python, and this does not.
     """
+    if not np.isnan(rows).any():
+        positions = [share * (rows.shape[1] - 1) for share in shares]
+        ordered = _sorted_around(rows, positions)
+        return [_between(ordered, position) for position in positions]
     ordered = np.sort(rows, axis=1)  # NaN sorts last
-    last = np.full(len(ordered), ordered.shape[1] - 1)
-    if np.isnan(ordered[:, -1]).any():
-        last = np.maximum(last - np.isnan(ordered).sum(axis=1), 0)
-    each_row = np.arange(len(ordered))
-    quantiles = []
-    for share in shares:
-        position = share * last
-        before = position.astype(int)
-        below, above = ordered[each_row, before], ordered[each_row, np.minimum(before + 1, last)]
-        quantiles.append((below + (position - before) * (above - below))[:, None])
-    return quantiles
+    last = np.maximum((~np.isnan(ordered)).sum(axis=1, keepdims=True) - 1, 0)
+    return [_between(ordered, share * last) for share in shares]
+
+
+def _sorted_around(rows: Floats, positions: list[float]) -> Floats:
+    """The rows, with the right values either side of each position. The rest may be in any order.
+
+    On long rows that is less work than a whole sort.
+    """
+    if rows.shape[1] < _LONG_ROW:
+        return np.sort(rows, axis=1)
+    ordered, done = rows.copy(), 0
+    for place in sorted({nearest(each) for each in positions for nearest in (floor, ceil)}):
+        ordered[:, done:].partition(place - done, axis=1)
+        done = place + 1
+    return ordered
+
+
+def _between(ordered: Floats, position: Any) -> Floats:
+    """Each row's value at a position such as 4.75. There is one position, or one for each row."""
+    if isinstance(position, float):
+        below, above = ordered[:, floor(position), None], ordered[:, ceil(position), None]
+    else:
+        below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=1)
+        above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=1)
+    return below + position % 1 * (above - below)

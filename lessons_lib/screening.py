@@ -68,7 +68,7 @@ def flags(
 ) -> pd.DataFrame:
     """True for each flagged cell of the screened columns."""
     flagged = {
-        column.name: limits.flag(column).to_numpy()
+        column.name: limits.flag(as_floats(column))
         for column, limits in _fitted(frame, columns, **options)
     }
     return pd.DataFrame(flagged, index=frame.index, dtype=bool)
@@ -92,14 +92,14 @@ def outlier_rows(
     frame: pd.DataFrame, columns: Columns = None, **options: Unpack[RuleOptions]
 ) -> pd.DataFrame:
     """The rows that hold a flagged value."""
-    return frame.loc[flags(frame, columns, **options).to_numpy().any(axis=1)].copy()
+    return frame.loc[flags(frame, columns, **options).to_numpy().any(axis=1)]
 
 
 def remove(
     frame: pd.DataFrame, columns: Columns = None, **options: Unpack[RuleOptions]
 ) -> pd.DataFrame:
     """The other rows. All fences are fitted before any row goes, so column order cannot matter."""
-    return frame.loc[~flags(frame, columns, **options).to_numpy().any(axis=1)].copy()
+    return frame.loc[~flags(frame, columns, **options).to_numpy().any(axis=1)]
 
 
 def cap(
@@ -111,11 +111,11 @@ def cap(
     [1.0, 2.0, 3.0, 4.0, 5.0, 8.5]
     """
     changed = {
-        column.name: limits.clip(column).to_numpy()
+        column.name: limits.clip(column)
         for column, limits in _fitted(frame, columns, **options)
-        if limits.flag(column).any()
+        if limits.flag(as_floats(column)).any()
     }
-    capped = frame.copy()
+    capped = frame.copy(deep=False)  # pandas copies a column only when it is written to
     for label, values in changed.items():
         capped[label] = values
     return capped

@@ -6,7 +6,7 @@ rule's usual multiplier. Missing values stay missing, and a pandas DataFrame com
 column that holds only 0 and 1 in the training rows is left alone: a rare yes is not an outlier.
 """
 
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -31,21 +31,38 @@ from lessons_lib import rules
 from lessons_lib._fitting import validated
 from lessons_lib._validation import Floats, Values, as_floats, check_choice, like
 
-
-def _fences(column: Values, rule: rules.Rule, threshold: float | None) -> rules.Fences:
-    fences = rules.fit(column, rule, threshold)
-    values = as_floats(column)
-    is_yes_or_no = ((values == 0) | (values == 1) | np.isnan(values)).all()
-    return replace(fences, lower=-np.inf, upper=np.inf) if is_yes_or_no else fences
+_CELLS_AT_ONCE = 200_000
+_PARTS = ("lower", "upper", "centre", "spread", "zero_spread")
 
 
 def _column_fences(X: Values, rule: rules.Rule, threshold: float | None) -> rules.Fences:
-    # One column at a time, so that a big table is never copied whole just to be sorted.
-    columns = (column for _, column in X.items()) if isinstance(X, pd.DataFrame) else X.T
-    each = [_fences(column, rule, threshold) for column in columns]
-    parts = ("lower", "upper", "centre", "spread", "zero_spread")
-    by_part: dict[str, Any] = {p: np.array([getattr(one, p) for one in each]) for p in parts}
-    return rules.Fences(**by_part)
+    floats = as_floats(X)
+    fitted = [rules.fit(piece, rule, threshold) for piece in _pieces(X, floats, rule)]
+    parts: dict[str, Any] = {p: np.hstack([getattr(one, p) for one in fitted]) for p in _PARTS}
+    yes_or_no = _is_yes_or_no(floats)
+    parts["lower"] = np.where(yes_or_no, -np.inf, parts["lower"])
+    parts["upper"] = np.where(yes_or_no, np.inf, parts["upper"])
+    return rules.Fences(**parts)
+
+
+def _pieces(X: Values, floats: Floats, rule: rules.Rule) -> Iterable[Values]:
+    """A few columns at a time, so that a big table is never copied whole just to be sorted."""
+    if callable(rule):  # a rule of your own need only cope with one column
+        return (column for _, column in X.items()) if isinstance(X, pd.DataFrame) else X.T
+    width = max(1, _CELLS_AT_ONCE // max(len(floats), 1))
+    return (floats[:, start : start + width] for start in range(0, floats.shape[1], width))
+
+
+def _is_yes_or_no(floats: Floats) -> NDArray[np.bool_]:
+    """Which columns hold only 0 and 1. The first few rows rule most of them out."""
+
+    def holds_no_other(rows: Floats) -> Any:
+        return ((rows == 0) | (rows == 1) | np.isnan(rows)).all(axis=0)
+
+    possible = holds_no_other(floats[:100])
+    for column in np.flatnonzero(possible):
+        possible[column] = holds_no_other(floats[:, column])
+    return possible
 
 
 class _Treatment(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -168,9 +185,9 @@ class TrimmedRegressor(RegressorMixin, BaseEstimator):
         check_consistent_length(X, target)
         flagged = np.zeros(len(target), dtype=bool)
         if self.on != "y":
-            flagged |= _column_fences(X, self.rule, self.threshold).flag(as_floats(X)).any(axis=1)
+            flagged |= self._flagged_rows(X)
         if self.on != "X":
-            flagged |= _fences(target, self.rule, self.threshold).flag(target)
+            flagged |= self._flagged_rows(target[:, None])
         if flagged.all():
             raise ValueError("the rule flags a value in every row, which leaves none to fit on")
         self.kept_ = ~flagged
@@ -181,6 +198,9 @@ class TrimmedRegressor(RegressorMixin, BaseEstimator):
         """One prediction for every row, flagged or not."""
         check_is_fitted(self)
         return self.estimator_.predict(validated(self, X, reset=False))
+
+    def _flagged_rows(self, table: Values) -> NDArray[np.bool_]:
+        return _column_fences(table, self.rule, self.threshold).flag(as_floats(table)).any(axis=1)
 
     def _model(self) -> Any:
         return LinearRegression() if self.estimator is None else self.estimator

@@ -155,3 +155,13 @@ def test_one_sided_fences():
 def test_a_bad_argument_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("length", [10_000, 10_001, 10_002])
+def test_long_samples_get_numpys_quantiles_and_are_not_reordered(length):
+    samples = np.random.RandomState(0).lognormal(size=(2, length))
+    before = samples.copy()
+    low, median, high = np.quantile(samples, [0, 0.5, 0.9], axis=1)
+    fences = rules.iqr(samples, quantiles=(0, 0.9), axis=1)
+    np.testing.assert_allclose([fences.centre, fences.spread], [median, high - low], rtol=1e-14)
+    np.testing.assert_array_equal(samples, before)

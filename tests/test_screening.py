@@ -96,3 +96,12 @@ def test_a_value_far_off_a_scale_is_flagged_and_a_rare_rating_is_not(codes):
 def test_no_all_clear_when_nothing_was_checked():
     with pytest.raises(ValueError, match="nothing was checked"):
         screening.has_outliers(pd.DataFrame({"who": list("abc")}))
+
+
+@pytest.mark.parametrize("helper", [screening.cap, screening.remove, screening.outlier_rows])
+@pytest.mark.parametrize("last", [6.0, 100.0])
+def test_editing_the_result_leaves_the_table(helper, last):
+    table = pd.DataFrame({"x": [1.5, 2, 3, 4, 5, last]})
+    result = helper(table)
+    result.iloc[:, 0] = -1.0
+    assert table["x"].min() == 1.5

@@ -140,3 +140,13 @@ def test_a_column_of_0_and_1_is_left_alone(rule, yeses):
         assert treated["kg"].max() < 10
     assert not OutlierFlagger(rule).fit(train).transform(new)["fraud_flagged"].any()
     assert TrimmedRegressor(rule=rule, on="both").fit(train, train["fraud"]).kept_.all()
+
+
+def test_a_late_value_makes_a_column_more_than_yes_or_no():
+    column = np.append(np.arange(300) % 2, 50)[:, None]
+    assert Capper().fit_transform(column).max() == 2.5
+
+
+def test_a_long_table_gets_each_columns_own_fences():
+    table = np.random.RandomState(0).normal(size=(70_000, 3)) * [1, 10, 100]
+    np.testing.assert_array_equal(Capper().fit(table).fences_.upper, rules.iqr(table).upper)
