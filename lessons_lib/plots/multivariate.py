@@ -160,13 +160,19 @@ class RegionMap:
             sharex=True,
             sharey=True,
         )
+        # A slider redraws this figure, and fixed margins and limits are quicker than fitted ones.
+        chart.figure.set_layout_engine(None)
+        chart.figure.subplots_adjust(left=0.085, right=0.99, bottom=0.23, top=0.84, wspace=0.07)
+        across, up, _ = self.grids[0]
+        chart.ax.set_xlim(min(x, across.min()), max(x, across.max()))
+        chart.ax.set_ylim(min(y, up.min()), max(y, up.max()))
+        chart.ax.locator_params(nbins=4)
         for panel, flagged in enumerate(flags.values()):
             _shade(chart.axes[panel], *self.grids[panel], "accepted")
             chart.points(self.rows[:-1, 0], self.rows[:-1, 1], "clean", "ordinary row", panel, s=6)
-            chart.points(x, y, "planted", "odd row", panel)
+            chart.points(x, y, "planted", "odd row", panel, clip_on=False)
             if flagged:
-                chart.points(x, y, "flagged", "odd row, flagged", panel)
-            chart.axes[panel].locator_params(nbins=4)
+                chart.points(x, y, "flagged", "odd row, flagged", panel, clip_on=False)
         return chart
 
 

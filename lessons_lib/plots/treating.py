@@ -39,8 +39,8 @@ def draw_treatments(n_bad: int = 20) -> Chart:
     }
     nothing, remove, cap = (model.score(data.X_test, data.y_test) for model in fitted.values())
     chart = Chart(
-        f"With {n_bad} bad row{'s' * (n_bad != 1)}, R² is {nothing:.2f} untreated, "
-        f"{cap:.2f} capped and {remove:.2f} removed",
+        f"{n_bad} bad row{'s' * (n_bad != 1)}: R² is {nothing:.2f} untreated, "
+        f"{cap:.2f} capped, {remove:.2f} removed",
         alt="On the left, slipped distances lie far to the right of the other training rows. On "
         "the right, each treatment's line crosses the test rows: the flatter, the worse it scores.",
         panels=["training rows, as recorded", "test rows"],
