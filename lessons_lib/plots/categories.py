@@ -20,4 +20,6 @@ def draw_shrinkage(sizes: pd.Series, plain: pd.Series, shrunk: pd.Series) -> Cha
     across = sizes + jitter(len(sizes), 0.3)
     for panel, means in enumerate([plain, shrunk]):
         chart.points(across, means, panel=panel, s=8)
+    for ax in chart.axes:
+        ax.locator_params(nbins=4)  # ticks are the slowest part of a redraw
     return chart

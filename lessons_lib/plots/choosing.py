@@ -14,8 +14,8 @@ def draw_weights(weights: pd.DataFrame) -> Chart:
     is_noise = weights.index.str.startswith("noise")
     kept = weights.abs() > _ZERO
     chart = Chart(
-        f"The lasso keeps {kept['lasso'].sum()} of {len(weights)} columns, "
-        f"and ridge keeps {kept['ridge'].sum()}",
+        f"The lasso keeps {kept['lasso'][~is_noise].sum()} real columns and "
+        f"{kept['lasso'][is_noise].sum()} of noise; ridge keeps {kept['ridge'].sum()}",
         alt="The size of each column's weight, with the real columns on the left. Ridge gives "
         "every column of noise a small weight. A strong lasso gives most of them none.",
         xlabel="column number",
@@ -33,4 +33,5 @@ def draw_weights(weights: pd.DataFrame) -> Chart:
             ax.vlines(place[shown], 0, size[shown], color=GREY, linewidth=0.5)
             ax.scatter(place[shown], size[shown], 16, color=colour, marker=marker, label=label)
         ax.set_xlim(-5, len(weights) + 5)
+        ax.locator_params(nbins=4)  # ticks are the slowest part of a redraw
     return chart

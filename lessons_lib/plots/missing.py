@@ -23,4 +23,6 @@ def draw_fills(people: pd.DataFrame, fills: pd.DataFrame) -> Chart:
         chart.points(people["rent"], people["stated"], label="stated", panel=panel, s=8)
         rent, filled = people["rent"][blank], fills[name][blank]
         chart.points(rent, filled, label="filled in", panel=panel, marker="^", color=BLUE, s=10)
+    # Fixed axes keep still while the slider moves, and a few ticks are quick to draw.
+    chart.ax.set(xlim=(250, 1350), xticks=[500, 1000], ylim=(800, 4200), yticks=[1000, 2500, 4000])
     return chart
