@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.datasets import load_wine
 from sklearn.ensemble import (
@@ -31,7 +30,7 @@ from sklearn.preprocessing import (
     StandardScaler,
 )
 
-from lessons_lib import datasets
+from lessons_lib import datasets, rules
 from lessons_lib.experiments import repeat, scaling
 from lessons_lib.treatments import Capper
 from tests.claims.recaps import assert_recap_agrees
@@ -108,13 +107,15 @@ def test_slips_in_new_wines_hurt_robust_scaling_unless_distances_are_unsquared()
         "robust, tuned": make_pipeline(RobustScaler(), TUNED),
         "robust, unsquared": make_pipeline(RobustScaler(), KNeighborsClassifier(p=1)),
         "capped": make_pipeline(Capper(), StandardScaler(), KNN),
+        "logistic": make_pipeline(SCALERS["quantile"], LogisticRegression()),
         "forest": RandomForestClassifier(random_state=0),
     }
     scores = accuracy(rivals, (0.01, 0.01))
     good = scores[["quantile", "robust, tuned", "robust, unsquared", "capped"]]
     assert good.min() > scores[["robust", "standard, tuned"]].max() + 0.02
     assert np.ptp(good) < 0.04
-    assert scores.idxmax() == "forest"
+    assert scores[["logistic", "forest"]].min() > good.max()
+    assert scores["logistic"] == pytest.approx(scores["forest"], abs=0.02)
 
 
 def test_robust_scaling_fails_on_ames_because_of_columns_with_no_iqr(ames):
@@ -132,11 +133,14 @@ def test_robust_scaling_fails_on_ames_because_of_columns_with_no_iqr(ames):
 
 def test_a_log_target_helps_typical_houses_and_magnifies_outlying_features(ames):
     line, boosting = LinearRegression(), HistGradientBoostingRegressor()
+    cap = Capper(lambda column: rules.Fences(*np.percentile(column, [1, 99])))
     models = {
         "line": line,
         "log": logged(line),
         "quantile": make_pipeline(SCALERS["quantile"], line),
         "quantile, log": make_pipeline(SCALERS["quantile"], logged(line)),
+        "cap": make_pipeline(cap, line),
+        "cap, log": make_pipeline(cap, logged(line)),
         "Huber": make_pipeline(StandardScaler(), HuberRegressor(max_iter=1000)),
         "boosting": boosting,
         "boosting, log": logged(boosting),
@@ -146,9 +150,12 @@ def test_a_log_target_helps_typical_houses_and_magnifies_outlying_features(ames)
     assert typical[["log", "quantile, log"]].max() < typical["Huber"] < typical["line"]
     assert worst["log"] > 2 * worst["line"]
     assert r2["log"] < r2["line"] - 0.2
-    assert r2[:5].idxmax() == "quantile, log"
-    assert r2[5:].min() > r2[:5].max()
-    assert np.ptp(r2[5:]) < 0.02
+    lines, trees = r2[:-2], r2[-2:]
+    assert r2["quantile, log"] > r2[["line", "quantile", "Huber"]].max()
+    assert r2["cap"] > r2["quantile"]
+    assert lines.idxmax() == typical[:-2].idxmin() == "cap, log"
+    assert trees.min() > lines.max()
+    assert np.ptp(trees) < 0.02
 
 
 def test_a_log_models_total_falls_short_and_poissons_does_not():
@@ -161,33 +168,3 @@ def test_a_log_models_total_falls_short_and_poissons_does_not():
 
 def test_the_recaps_plain_code_agrees():
     assert_recap_agrees("15", X=WINES.to_numpy())
-
-
-def test_a_linear_model_on_ranks_survives_the_slips_as_well_as_a_forest():
-    models = {
-        "linear": make_pipeline(SCALERS["quantile"], LogisticRegression()),
-        "forest": RandomForestClassifier(random_state=0),
-    }
-    trial = partial(scaling.slips_trial, models=models, shares=(0.01, 0.01))
-    accuracy = repeat(trial, runs=10, first_seed=SEED).mean()
-    assert accuracy["linear"] == pytest.approx(accuracy["forest"], abs=0.02)
-
-
-class CapHundredths(TransformerMixin, BaseEstimator):
-    def fit(self, X, y=None):
-        self.limits_ = np.percentile(X, [1, 99], axis=0)
-        return self
-
-    def transform(self, X):
-        return np.clip(np.asarray(X), *self.limits_)
-
-
-def test_capping_helps_a_line_more_than_ranking_and_the_log_still_gains(ames):
-    models = {
-        (name, target): make_pipeline(step, line)
-        for name, step in [("cap", CapHundredths()), ("rank", SCALERS["quantile"])]
-        for target, line in [("plain", LinearRegression()), ("log", logged(LinearRegression()))]
-    }
-    r2 = dict(zip(models, scaling.price_errors_table(models, *ames, seed=SEED)["R²"], strict=True))
-    assert r2["cap", "log"] > r2["cap", "plain"] > r2["rank", "plain"]
-    assert r2["cap", "log"] > r2["rank", "log"]
