@@ -90,7 +90,11 @@ def policy_table(seed: int = 0, size: int = 30) -> pd.DataFrame:
         values = studies(effect, wild, size=size, seed=seed)
         p = exclusion_p_values(values)
         fixed = p[["keep everything", "MAD, both groups together", "IQR, within each group"]]
-        ranks = stats.mannwhitneyu(*np.hsplit(values, 2), axis=1).pvalue
-        policies = fixed.assign(**{"rank test": ranks, "best of all 13": p.min(axis="columns")})
-        table[kind] = (policies < LEVEL).mean()
+        groups = np.hsplit(values, 2)
+        others = {
+            "rank test": stats.mannwhitneyu(*groups, axis=1).pvalue,
+            "Yuen's test": stats.ttest_ind(*groups, axis=1, trim=0.2, equal_var=False).pvalue,
+            "best of all 13": p.min(axis="columns"),
+        }
+        table[kind] = (fixed.assign(**others) < LEVEL).mean()
     return pd.DataFrame(table)

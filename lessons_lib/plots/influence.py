@@ -13,12 +13,13 @@ def draw_street(odd: int) -> Chart:
     sales = street(odd)
     area, price, is_odd = sales["area"], sales["price"] / 1000, sales["odd"]
     largest = sm.OLS(price, sm.add_constant(area)).fit().get_influence().cooks_distance[0].max()
+    houses = "house" if odd == 1 else "houses"
     chart = scatter(
         area,
         price,
         planted=is_odd,
         labels=("ordinary", "odd", ""),
-        title=f"With {odd} odd, the largest Cook's distance is {largest:.2f}",
+        title=f"With {odd} odd {houses}, the largest Cook's distance is {largest:.2f}",
         alt="Ordinary houses rise along a steep line. Very large, cheap houses sit far to the "
         "right, and the line through all the sales is pulled down towards them.",
         xlabel="living area (square feet)",

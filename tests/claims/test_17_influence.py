@@ -110,10 +110,11 @@ def test_the_fast_t_test_is_scipys():
 def test_a_blind_rule_fixed_in_advance_is_safe_and_useful():
     none, effect, wild = (column for _, column in influence.policy_table(seed=10_000).items())
     blind = "MAD, both groups together"
-    assert none[["keep everything", blind, "rank test"]].between(0.04, 0.06).all()
+    assert none[["keep everything", blind, "rank test", "Yuen's test"]].between(0.04, 0.06).all()
     assert none["best of all 13"] > 0.12 > none["IQR, within each group"] > 0.07
     assert effect[blind] > effect["keep everything"] - 0.03
     assert wild[blind] > wild["rank test"] > wild["keep everything"] + 0.25
+    assert wild["Yuen's test"] == pytest.approx(wild[blind], abs=0.07)
 
 
 @pytest.mark.parametrize("shape", ["wild", "skewed"])
@@ -124,8 +125,7 @@ def test_the_same_holds_when_the_values_are_not_normal(shape):
     assert (p.min(axis="columns") < 0.05).mean() > 0.1
 
 
-@pytest.mark.parametrize("wild", [0, 0.05])
-def test_yuens_test_trims_each_group_and_keeps_its_level(wild):
-    groups = np.hsplit(influence.studies(wild=wild, count=4000, seed=10_000), 2)
+def test_yuens_test_keeps_its_level_among_wild_values():
+    groups = np.hsplit(influence.studies(wild=0.05, count=4000, seed=10_000), 2)
     p = stats.ttest_ind(*groups, axis=1, trim=0.2, equal_var=False).pvalue
     assert 0.04 < (p < 0.05).mean() < 0.06
