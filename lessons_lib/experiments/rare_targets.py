@@ -10,7 +10,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import StandardScaler, scale
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler, scale
 
 from lessons_lib._validation import Floats
 from lessons_lib.datasets.rare_targets import Labelled
@@ -23,6 +24,8 @@ MODELS = {
         max_depth=3, learning_rate=0.05, early_stopping=False
     ),
 }
+_add_squares = FunctionTransformer(lambda X: np.hstack([X, X**2]))
+CLASSIFIERS = MODELS | {"logistic + squares": make_pipeline(_add_squares, LogisticRegression())}
 REMEDIES = ("nothing", "class weights", "oversampling", "undersampling", "SMOTE")
 
 
@@ -90,7 +93,7 @@ def labels_trial(
     data: Labelled,
     strangeness: pd.Series,
     sizes: Sequence[int],
-    models: Mapping[str, BaseEstimator] = MODELS,
+    models: Mapping[str, BaseEstimator] = CLASSIFIERS,
 ) -> dict[tuple[str, int], float]:
     """Average precision on unseen days: a detector, and classifiers given `sizes` random labels."""
     rng = RandomState(seed)

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_predict, train_test_split
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import StandardScaler
 
 from lessons_lib.datasets.rare_targets import cancellations, scattered_faults
 from lessons_lib.experiments import rare_targets, repeat
@@ -127,17 +127,10 @@ def test_on_the_flights_three_rare_labels_are_a_gamble_and_ten_usually_win(fligh
     assert wins[400] > max(0.65, wins[120])
 
 
-def test_on_scattered_faults_the_detectors_score_lets_a_classifier_keep_up():
-    runs = against_the_best_detector(scattered_faults(10_000), 4, sizes=[4000])
-    score = runs.median().xs(4000, level=1)
-    assert score["logistic"] < 0.3 < score["boosting"] < score["detector"] - 0.05
-    assert score["logistic + detector"] == pytest.approx(score["detector"], abs=0.03)
-
-
-def test_on_scattered_faults_squared_readings_let_logistic_regression_draw_level():
-    squares = make_pipeline(FunctionTransformer(np.square), LogisticRegression())
-    models = LOGISTIC | {"squares": squares}
-    runs = against_the_best_detector(scattered_faults(10_000), 6, sizes=[400, 4000], models=models)
-    score = runs.median()
-    assert score["logistic", 400] + 0.3 < score["squares", 400] < score["detector", 400]
-    assert score["squares", 4000] == pytest.approx(score["detector", 4000], abs=0.03)
+def test_on_scattered_faults_the_detectors_score_or_squares_let_a_classifier_keep_up():
+    score = against_the_best_detector(scattered_faults(10_000), 4, sizes=[400, 4000]).median()
+    few, many = (score.xs(size, level=1) for size in (400, 4000))
+    assert few[["logistic", "boosting"]].max() + 0.3 < few["logistic + squares"] < few["detector"]
+    assert many["logistic"] < 0.3 < many["boosting"] < many["detector"] - 0.05
+    for helped in ("logistic + detector", "logistic + squares"):
+        assert many[helped] == pytest.approx(many["detector"], abs=0.03)
