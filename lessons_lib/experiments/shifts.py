@@ -14,10 +14,10 @@ QUIET_DAYS = 365
 FALSE_ALARMS = 0.1  # the share of quiet years in which an alarm may sound
 
 
-def _residual_and_mad(days: pd.Series, weeks: int) -> tuple[pd.Series, Floats]:
-    """Each day less the median of its weekday in the weeks around it, and that window's MAD."""
-    reach = weeks // 2
-    window = np.column_stack([days.shift(7 * step) for step in range(-reach, reach + 1)])
+def _residual_and_mad(days: pd.Series, size: int, step: int = 7) -> tuple[pd.Series, Floats]:
+    """Each day less the median of `size` days around it, `step` rows apart, and their MAD."""
+    reach = size // 2
+    window = np.column_stack([days.shift(step * place) for place in range(-reach, reach + 1)])
     median = np.nanmedian(window, axis=1)
     return days - median, np.nanmedian(abs(window - median[:, None]), axis=1)
 
@@ -43,13 +43,12 @@ def dip_trial(seed: int, riders: pd.Series, dip: float = 0.15) -> dict[str, floa
         "weekday median, 9 weeks": _residual_and_mad(days, 9)[0],
         "Hampel, 9 weeks": np.divide(*_residual_and_mad(days, 9)),
         "Hampel, 25 weeks": np.divide(*_residual_and_mad(days, 25)),
+        "Hampel, 25 working days": np.divide(*_residual_and_mad(days[weekday < 5], 25, step=1)),
         "STL": STL(days, period=7, seasonal=13, robust=True).fit().resid,
         "gradient boosting": days - boosted,
     }
-    return {
-        name: (residual.abs().where(weekday < 5).rank(pct=True).iloc[planted] > 1 - READ).mean()
-        for name, residual in residuals.items()
-    }
+    places = pd.DataFrame(residuals, index=dates)[weekday < 5].abs().rank(pct=True)
+    return dict((places.loc[dates[planted]] > 1 - READ).mean())
 
 
 def _running_sums(z: Floats, allowance: float) -> Floats:

@@ -48,6 +48,7 @@ def test_a_local_median_finds_most_dips_and_stl_and_boosting_find_more():
     assert local > 0.75
     assert recall[["weekday median, all years", "same day last week"]].max() < local - 0.25
     assert recall["Hampel, 9 weeks"] < recall["Hampel, 25 weeks"] < local
+    assert recall["Hampel, 25 working days"] == pytest.approx(local, abs=0.06)
 
 
 def test_a_short_window_raises_false_alarms():
@@ -143,20 +144,3 @@ def test_the_audit_finds_a_broken_file_and_passes_the_same_month_a_year_on():
     assert not audit(new, reference=old).findings
     assert {f.columns[0] for f in audit(broken, reference=old).findings} == {"lead_time", "meal"}
     assert audit(MONTH["2016-09"][checked], reference=old).findings
-
-
-def test_along_consecutive_working_days_the_hampel_filter_nearly_catches_up():
-    def trial(seed):
-        days = RIDERS[RIDERS.index.day_of_week < 5].copy()
-        planted = np.random.RandomState(seed).choice(len(days), 60, replace=False)
-        days.iloc[planted] *= 0.85
-        weeks = days.groupby(days.index.day_of_week)
-        local = weeks.transform(lambda x: x.rolling(9, center=True, min_periods=1).median())
-        scores = {
-            "local median": abs(days - local).to_numpy(),
-            "Hampel": np.pad(np.divide(*residual_and_spread(days.to_numpy(), 25)), 12),
-        }
-        return {name: (s[planted] > np.quantile(s, 0.9)).mean() for name, s in scores.items()}
-
-    recall = repeat(trial, 10, first_seed=SEED).mean()
-    assert recall["Hampel"] == pytest.approx(recall["local median"], abs=0.06)
