@@ -57,6 +57,10 @@ def contest_trial(seed: int, spectra: Floats, fault: str) -> dict[str, float]:
     scaled = stats.zscore(table)
     # Whitening changes no Mahalanobis distance, and spares MCD a nearly singular matrix.
     white = PCA(whiten=True, svd_solver="full").fit_transform(table)
+    on_3, on_10, on_all = (
+        MinCovDet(random_state=seed).fit(amounts).mahalanobis(amounts)
+        for amounts in (white[:, :3], white[:, :10], white)
+    )
     beside = ndimage.median_filter(table, size=(1, 3), mode="mirror")
     entries = {
         "largest z": [abs(scaled).max(axis=1)],
@@ -64,7 +68,8 @@ def contest_trial(seed: int, spectra: Floats, fault: str) -> dict[str, float]:
         "LOF": [-LocalOutlierFactor(k).fit(scaled).negative_outlier_factor_ for k in (5, 20, 60)],
         "isolation forest": [-IsolationForest(random_state=seed).fit(table).score_samples(table)],
         "one-class SVM": _svm_scores(scaled),
-        "robust distance": [MinCovDet(random_state=seed).fit(white).mahalanobis(white)],
+        "robust distance": [on_all],
+        "robust distance, tuned": [on_3, on_10, on_all],
         "PCA residual": [np.linalg.norm(_residuals(table, k), axis=1) for k in range(1, 11)],
         "SVM on PCA residuals": _svm_scores(_residuals(table, 6)),
         "adjacent channels": [abs(table - beside).max(axis=1)],

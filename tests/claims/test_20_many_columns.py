@@ -57,7 +57,7 @@ def test_scattered_spikes_need_a_method_that_knows_the_relationships():
 
 def test_spikes_in_one_channel_mask_the_robust_distance_but_not_the_plain_check():
     found = contest("same channel")
-    assert found["robust distance"] < 0.3
+    assert found["robust distance"] < 0.3 < 0.95 < found["robust distance, tuned"]
     assert found["adjacent channels"] >= max(found["PCA residual"], 0.95)
 
 
@@ -76,7 +76,7 @@ def test_the_robust_distance_is_masked_for_want_of_rows():
 def test_a_row_of_the_wrong_size_reverses_the_order():
     found = contest("whole row")
     assert found["largest z"] > found["PCA residual"] > found["robust distance"]
-    assert found["largest z"] > found.max() - 0.1
+    assert found[["largest z", "robust distance, tuned"]].min() > found.max() - 0.1
 
 
 def test_nu_is_a_quota_on_clean_data():
@@ -120,16 +120,3 @@ def test_the_residual_blames_the_price_of_two_unfinished_houses(scale):
     assert (ames.loc[sales, "Sale_Condition"] == "Partial").all()
     assert (houses.apply(surprise).loc[sales].idxmax(axis=1) == "Sale_Price").all()
     assert houses.apply(stats.zscore).abs().loc[sales].idxmax(axis=1).isin(areas).all()
-
-
-@pytest.mark.parametrize(
-    ("fault", "components", "least"), [("same channel", 10, 0.95), ("whole row", 3, 0.7)]
-)
-def test_a_few_components_rescue_the_robust_distance(fault, components, least):
-    def trial(seed):
-        table, wrong = damage(SPECTRA, fault, seed)
-        amounts = PCA(components, whiten=True, svd_solver="full").fit_transform(table)
-        distances = MinCovDet(random_state=0).fit(amounts).mahalanobis(amounts)
-        return average_precision_score(wrong.any(axis=1), distances)
-
-    assert fresh(trial, 9)["result"].median() > least
