@@ -36,15 +36,27 @@ def raw(report):
     return report.both_models(report.past, report.new).apply(report.score)
 
 
+@pytest.fixture(scope="module")
+def my_prices(report):
+    kept = report.engineer(report.without_huge_partials(report.past))
+    return report.both_models(kept, report.engineer(report.new))["blend"]
+
+
 def test_either_plain_model_about_halves_the_rule_of_thumbs_error(report, raw):
     assert raw.max() < 0.55 * report.score(report.rule_of_thumb(report.past, report.new))
 
 
-def test_blending_gains_more_than_cleaning_and_features(report, raw):
-    kept = report.engineer(report.without_huge_partials(report.past))
-    mine = report.score(report.both_models(kept, report.engineer(report.new))["blend"])
+def test_blending_gains_more_than_cleaning_and_features(report, raw, my_prices):
+    mine = report.score(my_prices)
     assert abs(raw["blend"] - mine) < raw[["line", "trees"]].min() - raw["blend"]
     assert mine > 0.95 * raw["blend"]
+
+
+def test_abnormal_sales_are_missed_by_more_and_mostly_priced_too_high(report, my_prices):
+    miss = (my_prices / report.new["Sale_Price"] - 1).groupby(report.new["Sale_Condition"])
+    normal, abnormal = miss.get_group("Normal"), miss.get_group("Abnorml")
+    assert abnormal.abs().median() > 1.5 * normal.abs().median()
+    assert (abnormal > 0).mean() > 0.6
 
 
 def test_boosting_with_its_own_categories_and_a_robust_loss_does_not_beat_the_blend(report, raw):
