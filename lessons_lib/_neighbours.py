@@ -38,9 +38,11 @@ def _by_every_pair(table: Floats, rows: Floats, count: int) -> tuple[Found, NDAr
     The products are fast but inexact: a row's distance from itself need not even be 0. So the
     distances are measured again, and a row is in doubt if the runner-up is all but as near.
     """
-    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(table)
-    positions = search.kneighbors(rows, return_distance=False)
-    squared = np.column_stack([_squared_lengths(table[each] - rows) for each in positions.T])
+    # On sorted rows the search would keep meeting nearer ones, and each costs it an update.
+    mixed = np.random.RandomState(0).permutation(len(table))
+    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(table[mixed])
+    positions = mixed[search.kneighbors(rows, return_distance=False)]
+    squared = np.array([_squared_lengths(table.take(each, 0) - rows) for each in positions.T]).T
     order = np.argsort(squared, axis=1)
     squared = np.take_along_axis(squared, order, axis=1)
     positions = np.take_along_axis(positions, order, axis=1)
