@@ -180,10 +180,10 @@ class _Page:
         if _is_comment(row):  # some programs write the header itself as the last comment
             return _count(row) != self._width or _is_comment(below) or names_follow
         # A header may leave its first column unnamed, as pandas and R do.
-        if _count(row[1:]) + 1 < _count(below) or (row[0] and _count(row) < _count(below)):
+        if _count(row[1:]) + 1 < _count(below):
             return names_follow or is_set_apart
         if self._width == 1:
-            return self.is_words(next_position) and (is_set_apart or _count(row) == 1)
+            return self.is_words(next_position)
         stands_apart = is_set_apart or _is_note(row)
         return stands_apart and self.is_words(next_position) and _count(below) >= _count(row)
 
@@ -194,7 +194,7 @@ def _count(row: list[str]) -> int:
 
 def _is_comment(row: list[str]) -> bool:
     """Whether the row begins with a # that is not a column's name, as in ``#,name`` or ``#id``."""
-    if not row or not row[0].startswith("#"):
+    if not row[0].startswith("#"):
         return False
     return _count(row) == 1 or " " in row[0] or row[0].startswith("##")
 

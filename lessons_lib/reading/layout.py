@@ -57,10 +57,8 @@ def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:
     cells = list(dropwhile(lambda line: not _WITH_DECIMAL_COMMA.fullmatch(line), known))
     above = known[: len(known) - len(cells)]
     has_one_name = bool(above) and not re.search("[,\t;|]", re.sub('".*?"', "", above[-1]))
-    is_most = len(above) <= max(len(cells), 2)
-    return (
-        has_one_name and is_most and bool(cells) and all(map(_WITH_DECIMAL_COMMA.fullmatch, cells))
-    )
+    is_most = len(above) <= len(cells) + 1
+    return has_one_name and is_most and all(map(_WITH_DECIMAL_COMMA.fullmatch, cells))
 
 
 def _is_spaced(lines: list[str]) -> bool:

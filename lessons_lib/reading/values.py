@@ -51,7 +51,7 @@ def typed(cells: pd.Series, marks: Marks) -> pd.Series:
         cells = cells.map(lambda cell: trimmed.get(cell, cell)).astype(object)
     gaps = shapes.gaps_in(stripped)
     text = list(islice((word for word in stripped if word not in gaps), SAMPLE_ROWS))
-    values = cells.mask(cells.isin(gaps)) if gaps else cells
+    values = cells.mask(cells.isin(gaps))
     mark = marks.for_column(text) or "."
     numbers = [cell for cell in values.iloc[:SAMPLE_ROWS].unique() if type(cell) is int]
     if numerals.are_codes([*text, *map(str, numbers)]):  # a workbook's column can hold both
@@ -64,12 +64,12 @@ def typed(cells: pd.Series, marks: Marks) -> pd.Series:
             )
         parsed = numerals.numbers_in(values, mark)
         return values.where(parsed.isna(), parsed)
-    if text and all(word.lower() in shapes.TRUTHS for word in text):
+    if all(word.lower() in shapes.TRUTHS for word in text):
         return values.map(lambda cell: shapes.TRUTHS.get(str(cell).lower(), cell)).astype(object)
     if shapes.usual_shape(text) in (shapes.DATE, shapes.TRUTH, shapes.GAP):
         return values
     signs = {"-", "--"} if "+" in text else set()
-    return cells.mask(cells.isin(gaps & shapes.GAPS_AMONG_LABELS - signs)) if gaps else cells
+    return cells.mask(cells.isin(shapes.GAPS_AMONG_LABELS - signs)) if gaps else cells
 
 
 def settled(cells: pd.Series) -> pd.Series:

@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from lessons_lib.audit import audit
+from lessons_lib.commands import audit as audit_command
 from lessons_lib.commands import main
 from lessons_lib.reading import read_table, sources
 
@@ -86,6 +87,29 @@ def test_against_exits_with_1_only_if_something_is_new(file, table, tmp_path, ca
     assert main(["audit", str(tmp_path / "new.csv"), "--against", str(file)]) == 1
     assert "'HULL' for 'Hull'" in capsys.readouterr().out
     assert main(["audit", str(file), "--against", str(tmp_path / "absent.csv")]) == 2
+
+
+def test_the_page_goes_in_a_new_folder_and_names_both_files(file, tmp_path):
+    out = tmp_path / "pages" / "may" / "page.html"
+    assert main(["audit", str(file), "--against", str(file), "--html", str(out)]) == 0
+    assert "Audit of t.csv, against t.csv" in out.read_text(encoding="utf-8")
+
+
+def test_the_options_for_reading_apply_to_both_files(tmp_path, capsys):
+    path = tmp_path / "t.csv"
+    path.write_bytes("1,234:5\n2,345:6\n".encode("utf-16-le"))
+    options = ["--separator=:", "--decimal=,", "--encoding=utf-16-le", "--header-row=0"]
+    assert main(["audit", str(path), "--against", str(path), "--json", *options]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["n_rows"], printed["n_columns"]) == (2, 2)
+
+
+def test_a_large_file_is_announced_apart_from_the_json(file, monkeypatch, capsys):
+    monkeypatch.setattr(audit_command, "_SLOW_TO_READ", 10)
+    assert main(["audit", str(file), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["n_rows"] == 60
+    assert "Reading t.csv" in err
 
 
 def test_a_table_over_the_limit_is_refused(file, table, monkeypatch, capsys):

@@ -15,12 +15,25 @@ LONG = "a,b\n" + "x,1\n" * 2100  # more rows than are sampled
         ("Hull, UK\n\nkg\n1,5\nNA\n2,5e1\n", {"kg": [1.5, 25]}),
         ("Hull, UK\n\nkg\n1.5\n2.5\n", {"kg": [1.5, 2.5]}),
         ('"kg, net"\n1,5\n2,5\n', {"kg, net": [1.5, 2.5]}),
+        ("PAR1,PAR2\n3,4\n", {"PAR1": [3], "PAR2": [4]}),
+        ("to\na;b\nc\nd\ne\nf\n", {"to": ["a;b", "c", "d", "e", "f"]}),
+        ("May\n2024\nto,by,on\nx,y,z\n", {"to": ["x"], "by": ["y"], "on": ["z"]}),
+        ('n,to\n1,"Hull,UK\nEU"\n', {"n": [1], "to": ["Hull,UK\nEU"]}),
+        ('n;to\n1;"a;b;c\nd"\n', {"n": [1], "to": ["a;b;c\nd"]}),
         ("to\n\nEU\n\nUS\n", {"to": ["EU", "US"]}),
         (",Towns,\n,to,kg\n,EU,1\n,US,2\n", {"to": ["EU", "US"], "kg": [1, 2]}),
     ],
 )
 def test_the_separator_and_the_header_are_found(read, text, expected):
     assert read(text).to_dict("list") == expected
+
+
+def test_a_few_closing_lines_do_not_make_a_table_one_column(read):
+    assert list(read("a,b\nx,2\ny,4\nz\n5\n")) == ["a", "b"]
+
+
+def test_a_late_space_does_not_split_one_column(read):
+    assert read("kg\n" + "1.5\n" * 200 + "not weighed\n1.5\n").shape == (202, 1)
 
 
 def test_a_row_set_apart_above_one_column_of_labels_is_asked_about(read):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lessons_lib.reading import read_table, workbook
+from lessons_lib.reading import origin, read_table, workbook
 
 CLEAN = "code,café,kg\n007,Zoë,1234.5\n010,Ann,\n123,Bo,-2.25\n"
 EXPECTED = pd.DataFrame(
@@ -206,6 +206,7 @@ def test_parquet(read):
     pytest.importorskip("pyarrow")
     stored = read(CLEAN).set_index("code").to_parquet()
     assert_clean(read(stored, "table.parquet"))
+    assert origin(read(stored)).address(0, "kg") == "C2"
     assert read(stored, text_under="code")["kg"].tolist() == ["1234.5", "", "-2.25"]
     with pytest.raises(ValueError, match="it is damaged"):
         read(stored[:-20])

@@ -22,6 +22,30 @@ def test_a_total_does_not_turn_a_short_column_into_text(read):
     assert read("n,kg\n7,1\n,2\nTotal,3\n")["n"].dropna().tolist() == [7]
 
 
+def test_only_a_column_of_long_numbers_is_one_of_ids(read):
+    assert read(f"n\n1\n2\n{10**20}\n")["n"].tolist() == [1, 2, 1e20]
+    assert read(f"id\n{2**60}\n{2**60 + 1}\n")["id"].dtype == np.int64
+    assert read(f"n\n$1\n$2\n${10**400}\n")["n"].tolist() == [1, 2, np.inf]
+
+
+def test_numbers_have_numpys_types(read):
+    table = read("a,b,c,d\n1.5,1,$1,\n2.5,,$2.50,\n")
+    assert table.dtypes.tolist() == [np.float64] * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal", "expected"),
+    [
+        ('a,b\n1.5,"1,234"\n', None, [1.5, 1234]),
+        ('a,b\n1.25,"1,5"\n2.25,\n', None, [1.25, 1.5]),
+        ('a,b\nx,"1,234"\n', ",", ["x", 1.234]),
+        ("a,b\nx,1.234\n", ",", ["x", 1234]),
+    ],
+)
+def test_what_settles_a_columns_decimal_mark(read, text, decimal, expected):
+    assert read(text, decimal=decimal).iloc[0].tolist() == expected
+
+
 def test_a_blank_line_does_not_change_a_type(read):
     assert read("n,ok\n1,True\n\n2,False\n").dtypes.tolist() == [np.int64, bool]
 
@@ -55,6 +79,11 @@ def test_a_bare_na_is_a_gap_where_text_is_quoted(read):
         (["1,2", "1,2,4", "2,3,4", "1,3", "3"], ["1,2", "1,2,4", "2,3,4", "1,3", "3"]),
         (["0-", "20-", "50-"], ["0-", "20-", "50-"]),
         ([10, "999-", 20], [10, -999, 20]),
+        (["052", "1.5", "61"], [52, 1.5, 61]),
+        (["052", "7", "061"], ["052", "7", "061"]),
+        (["052", *map(str, range(100, 120))], ["052", *map(str, range(100, 120))]),
+        ([*map(str, range(8)), *"abcdef"], [*map(str, range(8)), *"abcdef"]),
+        ([*range(70), *"abcdef"], [*range(70), *"abcdef"]),
         (["$5", "€6", "$7", 8], [5, "€6", 7, 8]),
         (["'007", "'010"], ["'007", "'010"]),
         (["1,23,456", "12,34,567.5"], [123456, 1234567.5]),
