@@ -18,8 +18,6 @@ _ROUNDING = 0.005  # how far a printed total may be from the sum of the printed 
 
 def summary_rows(table: pd.DataFrame) -> pd.Index:
     """The labels of those rows. A name alone seldom decides: Total is also an oil company."""
-    if table.empty:
-        return table.index
     labels, numbers = _labels(table), _numbers(table)
     plain = numbers.drop(labels.index)
     foot = _foot(table, labels, numbers, plain)

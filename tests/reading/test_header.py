@@ -100,6 +100,7 @@ def test_two_possible_headers_are_asked_about(read, before, row):
         ("0,1\n0,5\n0,6\n", "0 1", 2),
         ("0\n5\n6\n", "0", 2),
         ("kg\n\n1\n2\n", "kg", 2),
+        ("# a b,c,d\n# 1949,20,50\n" + HEADER + ROWS, "year warmth damp", 12),
         ("Hull, UK\nkg\n1.5\n2\n", "kg", 2),
         ("#draft\nto\nEU\nUS\n", "to", 2),
         ("to,by\n\nx,y\nz,w\n", "to by", 2),
@@ -120,6 +121,7 @@ def test_the_header_is_told_from_the_rows_around_it(read, content, names, rows):
     [
         ("Depot,May\n\n" + ROWS, "row 3 holds numbers"),
         ("# Made up\n" + ROWS, "row 2 holds numbers"),
+        ("# Hull, UK\n" + ROWS, "row 2 holds numbers"),
         ("1949,,\n" + ROWS, "row 1 holds numbers"),
         ("p,1,2\n" + SITES, "row 1 holds numbers"),
         ("0\n1\n0\n0\n", "row 1 holds numbers"),
@@ -139,8 +141,23 @@ def test_a_given_header_row_is_not_second_guessed(read):
     assert len(read(HEADER + "Hull,Leeds,York\n" + ROWS, header_row=1)) == 13
 
 
+def test_text_with_no_header_has_numbered_columns(read):
+    table = read("al,Al\nbo,Bo\n", text_under="id", header_row=0)
+    assert table.to_dict("list") == {"column 1": ["al", "bo"], "column 2": ["Al", "Bo"]}
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("Site,am,\n,w,d", ["Site", "am w", "am d"]),
+        ("site,w,\n,,kg", ["site", "w", "column 3"]),
+    ],
+)
+def test_only_names_under_groups_make_two_levels(read, header, names):
+    assert list(read(f"{header}\n{SITES}")) == names
+
+
 def test_text_with_none_of_the_headings_still_has_a_header(read):
     text = "Class list\n\nlogin,name\nal,Al\nbo,Bo\n"
     assert list(read(text, text_under="id")) == ["login", "name"]
-    assert read("al,Al\nbo,Bo\n", text_under="id", header_row=0).shape == (2, 2)
     assert list(read(text, text_under="id", header_row=4)) == ["al", "Al"]

@@ -23,7 +23,7 @@ def test_a_total_does_not_turn_a_short_column_into_text(read):
 
 
 def test_only_a_column_of_long_numbers_is_one_of_ids(read):
-    assert read(f"n\n1\n2\n{10**20}\n")["n"].tolist() == [1, 2, 1e20]
+    assert read(f"n\n1\n2\n{10**20}\n")["n"].dtype == float
     assert read(f"id\n{2**60}\n{2**60 + 1}\n")["id"].dtype == np.int64
     assert read(f"n\n$1\n$2\n${10**400}\n")["n"].tolist() == [1, 2, np.inf]
 

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from lessons_lib.reading import sources, workbook
+from lessons_lib.reading import numerals, sources, workbook
 
 TEXT = b"a,b\n" + b"1,2\n" * 100
 
@@ -33,6 +33,19 @@ def test_a_truth_value_or_a_date_among_numbers_is_not_a_number(read):
     strays = [True, datetime(2024, 5, 1)]
     saved = xlsx(["n"], *([cell] for cell in [5, 6, "7 ", 8, *strays]))
     assert list(map(type, read(saved)["n"])) == [int] * 4 + [bool, datetime]
+
+
+def test_a_truth_value_is_not_parsed_as_one():
+    assert numerals.parse(pd.Series([5, True])).isna().tolist() == [False, True]
+
+
+def test_a_workbooks_numbers_do_not_settle_the_mark_in_its_text(read):
+    with pytest.raises(ValueError, match="--decimal"):
+        read(xlsx(["a", "b"], [1.5, "1,234"]))  # 1.5 may have been shown as 1,5
+
+
+def test_a_missing_date_is_empty_text():
+    assert workbook.as_typed(pd.NaT) == ""
 
 
 def test_a_cell_of_spaces_is_empty(read):
