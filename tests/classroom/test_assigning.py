@@ -173,7 +173,7 @@ def test_a_corrected_master_is_named_and_taken_only_when_asked(tmp_path, capsys)
     master.write_text(text.replace("The store's manager", "The owner"), "utf-8")
     course.assign(["a"])
     assert "has changed (masking_in_words)" in capsys.readouterr().out
-    assert "The owner" not in course.text("handouts/a.ipynb")
+    assert "The owner" not in course.text("handouts/a.ipynb") + course.text("assignment.json")
     course.assign(["a"], "--update")
     assert "The owner" in course.text("handouts/a.ipynb")
     assert course.grade()["a"]["unmarked"] == "0"  # the old wording is not taken for an answer

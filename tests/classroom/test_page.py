@@ -21,6 +21,7 @@ from tests.classroom.course import Course, give, grades, hand_in, need
 
 WORDS = "masking_in_words"
 MARKUP = "<img src=x onerror=alert(1)></pre></textarea>{{ 7 * 7 }}"
+CARELESS_SETTINGS = "c.IdentityProvider.token = ''; c.ServerApp.disable_check_xsrf = True"
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 )
@@ -63,13 +64,15 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium).new_context()
+        window = playwright.chromium.launch(executable_path=chromium).new_context()
+        window.new_page()  # the window would close with its last tab, and a new one is slow
+        yield window
 
 
 @pytest.fixture(scope="module")
 def shared_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
-    (folder / "jupyter_server_config.py").write_text("c.IdentityProvider.token = ''")
+    (folder / "jupyter_server_config.py").write_text(CARELESS_SETTINGS)
     course = Course(folder, ["ann", "bob", "cy", "absent"])
     with course.store() as store:
         for student in ("ann", "bob"):
@@ -112,7 +115,7 @@ def open_page(browser, server):
 
     browser.request.get(server.login)
     yield open_page
-    for page in browser.pages:
+    for page in browser.pages[1:]:
         page.evaluate("localStorage.clear()")
         page.close()
     assert faults == []

@@ -58,7 +58,15 @@ def test_an_unchanged_answer_keeps_its_mark_and_a_changed_one_needs_another_look
     give(store, "a", "cliffs", None)
     assert (line(store).total, line(store).unmarked) == (9, 0)
     store.decide("a", CHOSEN, first.id, seen=6)
-    assert (line(store).total, line(store).unmarked) == (4, 0)  # its own marks come back
+    assert [line(store).scores[name].value for name in (WORDS, "cliffs")] == [2, 1]  # its own marks
+    assert line(store).unmarked == 0
+
+
+def test_an_old_version_that_is_graded_once_more_does_not_come_back(store):
+    hand_in(store, "a", words="A draft.")
+    final = hand_in(store, "a", words="The final answer.")
+    hand_in(store, "a", words="A draft.")
+    assert (line(store).current.id, line(store).undecided) == (final.id, [])
 
 
 def test_a_verdict_that_changes_under_an_override_needs_another_look(store):
