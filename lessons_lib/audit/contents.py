@@ -8,6 +8,7 @@ import pandas as pd
 
 from lessons_lib import columns
 from lessons_lib._validation import as_floats
+from lessons_lib.audit import periods
 from lessons_lib.audit.table import Column
 from lessons_lib.reading import numerals
 
@@ -34,6 +35,8 @@ def join(new: list[Column], old: list[Column]) -> None:
     for column in new:
         if namesakes[column.label]:
             column.before = before = namesakes[column.label].pop(0)
+            if periods.are_periods(column, before):
+                column.kind = before.kind = columns.DATE
             if column.has_numbers and before.has_numbers:
                 column.numbers = np.append(column.numbers, before.numbers)
                 # A short or broken column is a poor guide to what it was meant to hold.

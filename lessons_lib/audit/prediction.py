@@ -46,7 +46,7 @@ class Fit(NamedTuple):
 
 def formulas(numbers: Floats, is_measured: np.ndarray) -> Iterator[Formula]:
     """For each measured column, a curve along one other, and a sum or product of several."""
-    sample = pd.DataFrame(numbers[_some(np.arange(len(numbers)))])
+    sample = pd.DataFrame(numbers[some(np.arange(len(numbers)))])
     # A quantity from 1 to 5 is too coarse for a curve, but can be part of a formula.
     curves = np.where(is_measured[:, None], _left_by_curves(sample), 1)
     lines = [_correlations(one) for one in (sample.to_numpy(), _logs(sample.to_numpy()))]
@@ -110,7 +110,7 @@ def fit(numbers: Floats, formula: Formula, unit: float) -> Fit | None:
     y, X = numbers[:, formula.target], numbers[:, formula.partners]
     if formula.in_logs:
         y, X = _logs(y), _logs(X) if formula.partners[1:] else X
-    if len(rows := _some(np.flatnonzero(~np.isnan(y + X.sum(axis=1))))) < FEWEST_ROWS:
+    if len(rows := some(np.flatnonzero(~np.isnan(y + X.sum(axis=1))))) < FEWEST_ROWS:
         return None
     x = X @ _slopes(X[rows], y[rows]) if formula.partners[1:] else X[:, 0]
     size = max(ROWS_PER_KNOT, len(rows) // MOST_KNOTS)
@@ -147,6 +147,6 @@ def _logs(numbers: Floats) -> Floats:
     return np.log(np.where(numbers > 0, numbers, np.nan))
 
 
-def _some(rows: np.ndarray) -> np.ndarray:
+def some(rows: np.ndarray) -> np.ndarray:
     """A sample. It is random, since a regular step could match a cycle."""
     return rows if len(rows) <= SAMPLE else np.random.RandomState(0).choice(rows, SAMPLE)

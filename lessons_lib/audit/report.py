@@ -15,6 +15,7 @@ from lessons_lib.audit.finding import LEVEL_HEADINGS, Finding
 from lessons_lib.reading import Origin, origin
 
 NEVER_CHECKED = "dates, the order of the rows, and limits that only you know"
+BORNE_OUT = "Let pass, since related columns or rows bear out their far values"
 MOST_PRINTED = 10  # findings: the summary should fit a screen
 
 
@@ -23,13 +24,15 @@ class Report:
     """The `findings`, most important first, and what was not looked at.
 
     `skipped` gives the reason for each column that was not judged as a measurement. `unchecked`
-    lists the checks that this table was too short or too wide for.
+    lists the checks that this table was too short or too wide for. `borne_out` lists the columns
+    with far values that were let pass, because related columns or neighbouring rows agree.
     """
 
     findings: list[Finding]
     skipped: dict[Hashable, str]
     table: pd.DataFrame
     unchecked: list[str] = field(default_factory=list)
+    borne_out: list[Hashable] = field(default_factory=list)
     is_comparison: bool = False
 
     @cached_property
@@ -79,6 +82,12 @@ class Report:
             groups[reason].append(str(label))
         return dict(groups)
 
+    def passed_over(self) -> dict[str, list[str]]:
+        """The columns that were skipped or let pass, under a heading for each reason."""
+        skipped = self.skipped_by_reason().items()
+        groups = {f"Not judged as numbers ({why})": names for why, names in skipped}
+        return groups | ({BORNE_OUT: list(map(str, self.borne_out))} if self.borne_out else {})
+
     def not_checked(self) -> str:
         """One sentence on what the audit did not look for."""
         return f"Not checked: {'; '.join([*self.unchecked, NEVER_CHECKED])}."
@@ -101,6 +110,7 @@ class Report:
             "cells": cells.as_records(self.cells),
             "skipped": skipped,
             "unchecked": self.unchecked,
+            "borne_out": list(map(str, self.borne_out)),
             "n_rows": self.table.shape[0],
             "n_columns": self.table.shape[1],
             "n_error_cells": self.origin.error_cells if self.origin else 0,
@@ -130,8 +140,8 @@ class Report:
         if len(self.findings) > MOST_PRINTED:
             lines += ["", f"The page and the JSON list {len(self.findings) - MOST_PRINTED:,} more."]
         lines.append("")
-        for why, names in self.skipped_by_reason().items():
-            lines.append(f"Not judged as numbers ({why}): {wording.first_few(names)}")
+        for why, names in self.passed_over().items():
+            lines.append(f"{why}: {wording.first_few(names)}")
         lines.append(self.not_checked())
         # A terminal would obey any control characters in the table's own text.
         printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)

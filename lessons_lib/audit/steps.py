@@ -56,6 +56,7 @@ def audit(
         skipped=_skipped(table),
         table=frame.copy(deep=False),
         unchecked=table.unchecked,
+        borne_out=[column.label for column in dict.fromkeys(table.borne_out)],
         is_comparison=reference is not None,
     )
 

@@ -77,11 +77,12 @@ class Column:
 
 @dataclass
 class Table:
-    """The `columns`, those of the `reference` if there is one, and what had to go `unchecked`."""
+    """The `columns`, those of the `reference` if there is one, and what the checks let pass."""
 
     columns: list[Column]
     reference: list[Column] | None = None
     unchecked: list[str] = field(default_factory=list)
+    borne_out: list[Column] = field(default_factory=list)
 
     def amounts(self) -> list[Column]:
         """The columns that hold amounts, even if only a few distinct ones."""

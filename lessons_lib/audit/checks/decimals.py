@@ -11,8 +11,9 @@ import numpy as np
 from lessons_lib._validation import Floats
 from lessons_lib.audit import tails
 from lessons_lib.audit.finding import LOOK, Suspects, flag
-from lessons_lib.audit.table import Table
+from lessons_lib.audit.table import Column, Table
 from lessons_lib.audit.tally import Tally, are_multiples
+from lessons_lib.audit.witnesses import Witnesses
 
 KIND, HEADING, STEP = "decimal_point", "Digits unlike the rest", 45
 QUESTION = "Has a decimal point slipped, or was it recorded in another way? See lesson 01."
@@ -26,11 +27,12 @@ NEXT, UNUSUAL = 30, 0.1  # of the next so many values, at most this share may en
 
 
 def find(table: Table) -> Iterator[Suspects]:
+    witnesses = Witnesses(table)
     for column in table.measured():
         if len(column.tally.values) >= FEWEST_DISTINCT and (unit := column.tally.unit()):
-            tests = {_too_fine: "small, with more decimals", _too_round: "large, and rounder"}
-            for test, how in tests.items():
-                if len(odd := test(column.tally, unit)):
+            fine, whole = _too_fine(column.tally, unit), _too_round(column, unit, witnesses)
+            for odd, how in [(fine, "small, with more decimals"), (whole, "large, and rounder")]:
+                if len(odd):
                     comment = f"That is {how} than the rest. {QUESTION}"
                     yield from flag(column, np.isin(column.rest, odd), LOOK, comment)
 
@@ -51,8 +53,9 @@ def _too_fine(tally: Tally, unit: float) -> Floats:
     return finer.values if is_slip else np.array([])
 
 
-def _too_round(tally: Tally, unit: float) -> Floats:
+def _too_round(column: Column, unit: float, witnesses: Witnesses) -> Floats:
     """The top values, if they lie some way off and end in two zeros as the next ones do not."""
+    tally = column.tally
     is_round = are_multiples(tally.values[::-1][: NEXT + tails.FEW_ROWS], PLACES * unit)
     count = int(np.argmin(is_round))
     if not 0 < count <= tails.FEW_ROWS or is_round[count:].mean() > UNUSUAL:
@@ -60,4 +63,5 @@ def _too_round(tally: Tally, unit: float) -> Floats:
     odd, heights = tally.values[-count:], tally.values[:1:-1] - tally.values[1]
     is_estimate = all(float(f"{one:.1g}") == one for one in odd)
     evidence = tails.apartness(heights[: count + 1 + tails.CROWD])[count - 1]
-    return odd if evidence > (MOST_OF_THE_WAY if is_estimate else SOME_WAY) else odd[:0]
+    needed = witnesses.needed(column, column.rest >= odd[0], 1)
+    return odd if evidence > needed * (MOST_OF_THE_WAY if is_estimate else SOME_WAY) else odd[:0]

@@ -9,6 +9,7 @@ from lessons_lib.audit import tails
 from lessons_lib.audit.finding import FAULT, LOOK, Suspects, flag
 from lessons_lib.audit.table import Column, Table
 from lessons_lib.audit.tally import Tally
+from lessons_lib.audit.witnesses import BORNE_OUT, VERDICTS, Witnesses
 
 KIND, HEADING, STEP = "extreme", "Set apart from the rest", 30
 QUESTION = "Is this an error, a genuine extreme or a novelty? See lesson 01."
@@ -24,14 +25,13 @@ NEEDED_IF_NEW = 2  # evidence against a reference, where one alarm fails the who
 NARROW = 3  # some power of ten fits by luck, unless the usual values lie within this factor
 SLIPS = [100, 1000, 1_000_000]  # not 10: a genuine extreme is too often about ten times the usual
 
+Side = tuple[np.ndarray, float]  # which values are suspect at one end, and the evidence
+
 
 def find(table: Table) -> Iterator[Suspects]:
+    witnesses = Witnesses(table)
     for column in (one for one in table.columns if one.can_be_wild):
-        # Short scales and identifiers have no tail to judge by, so the evidence must be blatant.
-        needed = (NEEDED_IF_NEW if column.before else 1) if column.is_measured else tails.BLATANT
-        high, above = _limit(column, 1, needed)
-        low, below = max([_limit(column, -1, needed), *_limits_near_zero(column, needed)])
-        sides = [(column.rest > high, above), (column.rest < low, below)]
+        sides = [_judged(table, column, sign, witnesses) for sign in (1, -1)]
         column.set_aside(sides[0][0] | sides[1][0])
         for suspect, evidence in sides:
             if column.before:
@@ -40,6 +40,29 @@ def find(table: Table) -> Iterator[Suspects]:
                 level = FAULT if evidence >= tails.BLATANT or np.isinf(odd).any() else LOOK
                 comment = _slip(odd, column.tally) + QUESTION
                 yield from flag(column, suspect, level, comment, evidence)
+
+
+def _judged(table: Table, column: Column, sign: int, witnesses: Witnesses) -> Side:
+    """One end of a column. The more that the table bears it out, the more evidence it takes."""
+    if not column.is_measured:  # short scales and identifiers have no tail to judge by
+        return _beyond(column, sign, tails.BLATANT)
+    if column.before:
+        return _beyond(column, sign, NEEDED_IF_NEW)
+    for needed in VERDICTS:
+        suspect, evidence = _beyond(column, sign, needed)
+        if not suspect.any() or witnesses.needed(column, suspect, sign) <= needed:
+            break
+    if needed == BORNE_OUT and not suspect.any():
+        table.borne_out.append(column)
+    return suspect, evidence
+
+
+def _beyond(column: Column, sign: int, needed: float) -> Side:
+    """Which values are set apart at the top (the bottom, if `sign` is -1), and the evidence."""
+    limit, evidence = _limit(column, sign, needed)
+    if sign < 0:
+        limit, evidence = max([(limit, evidence), *_limits_near_zero(column, needed)])
+    return sign * column.rest > sign * limit, evidence
 
 
 def _limit(column: Column, sign: int, needed: float) -> tuple[float, float]:

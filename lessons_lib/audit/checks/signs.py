@@ -8,8 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lessons_lib import columns
 from lessons_lib.audit.finding import LOOK, Suspects, flag
 from lessons_lib.audit.table import Table
+from lessons_lib.audit.tally import Tally
+from lessons_lib.audit.witnesses import Witnesses
 
 KIND, HEADING, STEP = "sign", "Negative among positives", 40
 COMMENT = "Can it be negative, as a refund or a loss can, or is this an error? See lesson 01."
@@ -22,13 +25,21 @@ THIN = 2  # robust standard deviations below the median, a column has thinned ou
 
 
 def find(table: Table) -> Iterator[Suspects]:
-    for column in table.measured():
-        values, counts = column.tally
-        if 0 < (negatives := counts[values < 0].sum()) <= max(1, RARE * counts.sum()):
-            depth = -np.average(values[values < 0], weights=counts[values < 0])
-            reach = REACH * max(depth, values[values >= 0].min())
-            opposite = counts[(values >= 0) & (values <= reach)].sum()
-            is_thin = column.tally.quantile(0.5) > THIN * column.tally.spread()
-            body = (BODY_IF_THIN if is_thin else BODY) * counts.sum()
-            if opposite >= max(OUTNUMBERED * negatives, body):
-                yield from flag(column, column.rest < 0, LOOK, COMMENT)
+    witnesses = Witnesses(table)
+    for column in (one for one in table.columns if one.can_be_wild):
+        tally, is_negative = column.tally, column.rest < 0
+        if 0 < tally.counts[tally.values < 0].sum() <= max(1, RARE * tally.total):
+            is_label = column.kind == columns.IDENTIFIER  # these are not handed out below zero
+            needed = witnesses.needed(column, is_negative, -1)
+            if is_label or (column.is_measured and _evidence(tally) >= needed):
+                yield from flag(column, is_negative, LOOK, COMMENT)
+
+
+def _evidence(tally: Tally) -> float:
+    """The values on the other side of zero, as a multiple of what a thin tail could have there."""
+    negative, rest = tally.only(tally.values < 0), tally.only(tally.values >= 0)
+    depth = -np.average(negative.values, weights=negative.counts)
+    opposite = rest.counts[rest.values <= REACH * max(depth, rest.values[0])].sum()
+    is_thin = tally.quantile(0.5) > THIN * tally.spread()
+    body = (BODY_IF_THIN if is_thin else BODY) * tally.total
+    return opposite / max(OUTNUMBERED * negative.total, body)

@@ -19,5 +19,7 @@ def find(table: Table) -> Iterator[Suspects]:
         if values[0] == 0 and counts[0] > 1 and len(values) > FEWEST:
             rest, is_rare = column.tally.only(values > 0), counts[0] < RARE * counts.sum()
             far = rest.spread() * (FAR_IF_RARE if is_rare else FAR_IF_COMMON)
+            if not is_rare and not rest.unit():  # worked out, not written down: log(1), say
+                continue
             if rest.quantile(0.5) > far and values[1] >= CLEAR * rest.spacing(0):
                 yield from flag(column, column.rest == 0, LOOK if is_rare else NOTE, COMMENT)

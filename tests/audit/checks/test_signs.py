@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.audit.helpers import before, bell, first, found, kinds, skewed
@@ -28,3 +29,8 @@ def test_a_few_negatives_among_amounts(odd, rest):
 )
 def test_a_column_that_may_well_be_negative(odd, rest):
     assert "sign" not in kinds(before(odd, rest))
+
+
+def test_a_negative_identifier():
+    ids = np.append(-3, np.random.RandomState(0).permutation(200) + 1)
+    assert found(pd.DataFrame({"id": ids})) == [("sign", [0])]

@@ -11,6 +11,7 @@ from tests.audit.helpers import before, bell, findings, first, skewed
         (30, bell(600, 70, 12), "worth a look"),
         (450, bell(600, 120, 15), "note"),
         (4750, bell(250, 6, 0.6, 2), "note"),
+        (450, np.log(bell(600, 120, 15)), None),  # common, in a column that was worked out
         (450, bell(600, 70, 12), None),  # common, and not far enough
         (30, skewed(600, 20, 0.6), None),  # rare, and not far enough
         (30, np.repeat(np.arange(1, 41), np.arange(1, 41)), None),  # no hole above zero
