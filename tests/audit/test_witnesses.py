@@ -76,5 +76,5 @@ def test_the_rows_above_and_below_are_witnesses_in_a_series(beside, is_found):
 
 
 def test_a_loss_that_its_row_bears_out_is_no_slip():
-    assert ("sign", [0]) in found(towns(-16, 0.5))
-    assert ("sign", [0]) not in found(towns(-16, 0))
+    assert ("sign", [0]) in found(towns(-12, 0.5))
+    assert ("sign", [0]) not in found(towns(-12, 0))

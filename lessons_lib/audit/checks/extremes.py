@@ -37,7 +37,8 @@ def find(table: Table) -> Iterator[Suspects]:
             if column.before:
                 suspect &= ~np.isin(column.numbers, column.before.numbers)
             if len(odd := column.numbers[suspect]):
-                level = FAULT if evidence >= tails.BLATANT or np.isinf(odd).any() else LOOK
+                is_blatant = evidence >= tails.BLATANT or np.isinf(odd).any()
+                level = FAULT if is_blatant and column.holds_amounts else LOOK
                 comment = _slip(odd, column.tally) + QUESTION
                 yield from flag(column, suspect, level, comment, evidence)
 

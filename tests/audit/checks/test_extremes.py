@@ -109,7 +109,7 @@ def test_an_absurd_value_is_a_probable_fault(odd):
 def test_a_wild_identifier_is_found_but_a_second_block_of_them_is_not():
     ids = np.random.RandomState(0).permutation(200) + 1
     [wild] = findings(pd.DataFrame({"id": np.append(19400, ids)}))
-    assert (wild.kind, wild.rows) == ("extreme", [0])
+    assert (wild.kind, wild.rows, wild.level) == ("extreme", [0], "worth a look")
     assert findings(pd.DataFrame({"id": np.append(ids[:20] + 90_000, ids)})) == []
 
 
