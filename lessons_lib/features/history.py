@@ -86,7 +86,9 @@ class _History:
         ticks, reach = _ticks(times, window, room=_LARGEST_KEY // int(groups.max(initial=0) + 1))
         # One number sorts by both: the group is its high digits, and the time its low ones.
         span = ticks.max(initial=0) + 1
-        order, keys = _sort(groups * span + ticks)
+        keys = groups * span + ticks
+        order = np.argsort(keys)
+        keys = keys[order]
         self.index = frame.index
         self.order = order if complete else np.flatnonzero(usable)[order]
         self.groups = keys // span
@@ -141,24 +143,6 @@ def _ticks(
 
 def _whole_units(length: pd.Timedelta, unit: str) -> int:
     return int(length.to_timedelta64().view(np.int64)) * _NANOS[length.unit] // _NANOS[unit]
-
-
-def _sort(keys: Integers) -> tuple[Integers, Integers]:
-    """The order that sorts the keys, and the sorted keys. This is a stable `np.argsort` made fast.
-
-    NumPy sorts numbers several times as fast as it finds their order. So each row's position
-    rides in the lowest bits of its key, and a second, quick sort mends any bits that made way.
-    """
-    position_bits = len(keys).bit_length()
-    lost_bits = max(0, int(keys.max(initial=0)).bit_length() + position_bits - 63)
-    packed = (keys >> lost_bits << position_bits) | np.arange(len(keys))
-    packed.sort()
-    order = packed & (2**position_bits - 1)
-    keys = keys[order]
-    if (keys[1:] < keys[:-1]).any():
-        mended = np.argsort(keys, stable=True)
-        return order[mended], keys[mended]
-    return order, keys
 
 
 def _first_equal(ordered: Integers) -> Integers:
