@@ -61,7 +61,9 @@ def test_the_hour_gives_most_of_the_gain_and_raw_trees_beat_the_engineered_line(
     gain = errors["no change"].mean() - errors.mean()
     assert gain["the hour alone"] > 0.75 * gain.max()
     assert gain["trees, engineered"] > gain["trees, raw"] > gain["line, engineered"]
-    assert (errors["trees, engineered"] < errors["the hour alone"]).all()
+    assert (
+        errors["trees, engineered"] < errors[["the hour alone", "trees, raw"]].min(axis=1)
+    ).all()
 
 
 def your_turn(path):
@@ -120,3 +122,9 @@ def test_your_turn_says_where_to_put_a_file_that_it_cannot_find(tmp_path, monkey
 def test_the_recaps_plain_code_does_the_same():
     df = pd.DataFrame(np.random.RandomState(10_000).standard_t(3, (500, 2)), columns=["a", "b"])
     assert_recap_agrees("12", df=df, degrees=pd.Series(np.arange(0.0, 360, 10), name="wind"))
+
+
+def test_your_turn_shows_the_error_of_a_tiny_target(flats, tmp_path, capsys):
+    flats.assign(rent=flats["rent"] / 1e6).to_csv(tmp_path / "flats.csv", index=False)
+    your_turn(tmp_path / "flats.csv")
+    assert "line: mean absolute error 0.00003" in capsys.readouterr().out
