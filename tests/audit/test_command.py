@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -118,3 +120,12 @@ def test_a_table_over_the_limit_is_refused(file, table, monkeypatch, capsys):
     assert "over the limit of 100 cells" in capsys.readouterr().err
     with pytest.raises(ValueError, match="over the limit"):
         audit(table)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_a_reader_that_stops_early_is_no_error(table, tmp_path):
+    table.to_csv(tmp_path / "table.csv", index=False)
+    command = [sys.executable, "-m", "lessons_lib", "audit", tmp_path / "table.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
