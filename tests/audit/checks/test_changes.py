@@ -141,3 +141,51 @@ def test_a_reference_must_be_a_table_with_rows():
         audit(NEW, reference="february.csv")
     with pytest.raises(ValueError, match="reference is empty"):
         audit(NEW, reference=OLD.head(0))
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ([1.0, 2.0, 3.0] * 50, [1, 2, 3] * 50),  # one label, written as a float
+        (["Hull", "York"] * 50, [None] * 100),  # nothing to compare with
+        (bell(), [np.nan] * 600),
+        (["12", "13"], ["Hull", "York"] * 2),  # too few cells to tell numbers from text
+        (np.arange(600) * 2.5 + 1500, np.arange(600) * 2.5),  # a running total
+        ([7] * 100, [3] * 100),  # the file's own number
+        ([50.0] * 2, [50.0] * 300 + list(bell(300, 50, 5))),  # alike by luck
+        (bell(2, 150, 1), bell(9)),  # higher by luck
+        (["Note 1 a", *(f"other {n} b" for n in range(98))], [f"note {n} a" for n in range(99)]),
+        (["note 1 a", "note 2 a"] * 50, [f"note {n} a" for n in range(99)]),
+    ],
+)
+def test_a_difference_that_is_no_change(new, old):
+    assert [kind for kind in kinds(new, old) if kind.startswith("changed")] == []
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "words"),
+    [
+        (np.arange(600) * 0.25, np.arange(600) * 2.5, "10 times smaller"),  # sorted, not running
+        (bell() + 60, bell(), "has moved up"),
+        (["soon"] * 50, pd.date_range("2025", periods=50), "held dates"),
+        (["Hull", "Ely"] * 50, ["Hull", "York"] * 50, "'Ely'. It no longer has 'York'."),
+        (["Hull", "York", "Ely"] * 50, ["Hull", "York"] * 50, "'Ely'. Are they"),
+        (["Hull", "York", "Ely", "HULL"] * 50, ["Hull", "York", "Ely"] * 50, "'HULL' for 'Hull'"),
+        ([f"NOTE {n} A" for n in range(99)], [f"note {n} a" for n in range(99)], "in a new way"),
+    ],
+)
+def test_a_change_is_described(new, old, words):
+    assert words in said(new, old)
+
+
+def test_only_a_column_lost_beside_one_gained_may_be_a_renaming():
+    assert "renamed?" in said(NEW.rename(columns={"km": "miles"}), OLD)
+    assert "renamed?" not in said(NEW.drop(columns="km"), OLD) + said(NEW.assign(bonus=1), OLD)
+
+
+def test_an_empty_new_table_is_no_all_clear():
+    assert "no all-clear" in repr(audit(NEW.head(0), reference=OLD))
+
+
+def test_a_column_half_zero_is_not_also_called_a_change_of_scale():
+    assert kinds(before([0] * 580, bell(20)), bell()) == ["changed_missing"]

@@ -83,3 +83,29 @@ def test_what_only_resembles_a_surveys_code(values):
 @pytest.mark.parametrize(("value", "count"), [(365243, 3), (400, 10)])
 def test_an_unknown_value_must_be_both_piled_and_far(value, count):
     assert kinds(before([value] * count, bell())) == ["extreme"]
+
+
+def test_a_column_of_nothing_but_a_code():
+    assert found([-999] * 20) == [("missing_code", first(20))]
+
+
+def test_a_scale_starts_at_0_or_1():
+    assert "missing_code" not in kinds([3, 4, 5] * 20 + [9])
+
+
+def test_only_plain_nines_are_too_neat_for_chance():
+    assert found(before(8888, skewed(5000, 400, 2, 2))) == []
+
+
+def test_a_negative_code_need_not_be_clear_of_a_wide_column():
+    assert found(before(-99, skewed(100, 90_000, 1, 0))) == [("missing_code", [0])]
+
+
+@pytest.mark.parametrize(("value", "is_code"), [(-1, True), (-3, False)])
+def test_a_surveys_code_need_not_be_commoner_than_its_neighbours(value, is_code):
+    counts = before([value] * 5, np.repeat(np.arange(30), 10))
+    assert ("missing_code" in kinds(counts)) == is_code
+
+
+def test_zeros_piled_far_off_are_not_called_a_probable_fault():
+    assert [one.level for one in findings(before([0] * 20, bell(600, 1000, 5)))] == ["worth a look"]

@@ -34,3 +34,16 @@ def test_digits_give_away_a_slip_that_hardly_stands_apart(odd, rest):
 )
 def test_digits_that_prove_nothing(odd, rest):
     assert "decimal_point" not in kinds(before(odd, rest))
+
+
+def test_a_large_value_with_more_decimals_is_no_slip():
+    assert "decimal_point" not in kinds(before(150.37, COUNTS))
+
+
+def test_round_values_prove_nothing_where_others_are_round_too():
+    assert "decimal_point" not in kinds(before([1400, 601, 600, 500, 400, 300, 200], COUNTS))
+
+
+def test_an_estimate_needs_more_evidence_than_other_round_numbers():
+    hundreds = 10 * COUNTS + 1
+    assert kinds(before(6100, hundreds)) != kinds(before(6000, hundreds))

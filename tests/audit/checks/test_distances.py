@@ -81,3 +81,18 @@ def test_it_says_when_there_are_too_many_columns(shape):
 def test_a_column_of_a_few_levels_is_no_part_of_a_cloud():
     levels = np.tile([1, 2, 3, 4, 5, 6, 7, 8, 60, 61], 6) + 0.5
     assert far_rows(pd.DataFrame({"dose": levels, "y": bell(60, 0, 1, 6)})) == []
+
+
+def test_a_reference_leaves_whole_rows_to_the_other_checks():
+    table = cloud([20, 20.2, 20.4, 20.6], 40)
+    assert findings(table, table) == []
+
+
+def test_one_column_is_no_cloud():
+    assert far_rows(pd.DataFrame({"x": [30, 30.1, 30.2, 30.3, *bell(60, 0, 1, 6)]})) == []
+
+
+def test_a_wild_value_is_left_to_the_check_that_can_name_its_cell():
+    table = cloud([])
+    table.loc[0, ["x", "y"]] = 5000, -5000
+    assert {one.kind for one in findings(table)} == {"extreme"}

@@ -117,3 +117,11 @@ def test_a_count_may_be_one():
     counts = np.random.RandomState(0).randint(40, 240, 200)
     assert findings(np.append(1, counts)) == []
     assert [one.rows for one in findings(np.append(0.9, counts))] == [[0]]
+
+
+def test_no_slip_is_named_for_values_of_several_sizes():
+    assert "would fit" not in said(before([1700.1, 17_001, 170_001], bell(mean=170, sd=8)))
+
+
+def test_a_short_scale_is_not_judged_near_zero():
+    assert found([0.001] + [5, 6, 7, 8] * 40) == []

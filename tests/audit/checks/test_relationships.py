@@ -120,3 +120,27 @@ def test_columns_that_are_nearly_all_zero():
 def test_it_says_when_a_table_is_too_short_or_too_wide(shape, words):
     report = audit(pd.DataFrame(RandomState(0).uniform(size=shape)))
     assert words in repr(report).replace("\n  ", "") if words else not report.unchecked
+
+
+def test_gross_exceptions_to_an_exact_formula_do_not_mask_each_other():
+    table = pd.DataFrame(RandomState(0).uniform(1, 10, (20_000, 2)), columns=["a", "b"])
+    table["y"] = table["a"] + table["b"]
+    rows = table.index[table["y"].between(8, 9)][:15]
+    table.loc[rows, "y"] += 0.5 * 1.1 ** np.arange(15)
+    assert found(table) == [("relationship", rows.tolist())]
+
+
+@pytest.mark.parametrize(("formula", "x_label"), [("b + noise", "b"), ("a + b + c", "expected y")])
+def test_the_picture_shows_the_column_against_what_predicts_it(formula, x_label):
+    table, row = broken(formula)
+    [finding] = findings(table)
+    x, y = finding.picture.x, finding.picture.y
+    assert finding.picture.x_label in (x_label, "y")
+    assert pd.Series(x).corr(pd.Series(y)) > 0.95
+    assert "but here it is" in finding.message
+    table.loc[(table["y"] - table["y"].quantile(0.3)).abs().idxmin(), "y"] = table.loc[row, "y"]
+    assert "but at worst it is" in findings(table)[0].message
+
+
+def test_one_column_has_no_formulas_to_leave_unchecked():
+    assert audit(pd.DataFrame({"x": bell(20)})).unchecked == []

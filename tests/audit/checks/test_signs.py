@@ -34,3 +34,7 @@ def test_a_column_that_may_well_be_negative(odd, rest):
 def test_a_negative_identifier():
     ids = np.append(-3, np.random.RandomState(0).permutation(200) + 1)
     assert found(pd.DataFrame({"id": ids})) == [("sign", [0])]
+
+
+def test_a_short_scale_may_run_below_zero():
+    assert "sign" not in kinds([-3, *[0, 1, 2, 3] * 100])

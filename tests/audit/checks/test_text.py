@@ -43,3 +43,26 @@ def test_free_text_forms_no_groups():
     remarks = [f"remark number {n}" for n in range(30)]
     assert found(["Remark number 1", *remarks]) == []
     assert found(["Remark number 1", *remarks * 3]) == [("spelling", [0])]
+
+
+def test_a_stray_space_counts_even_in_a_short_code():
+    assert found(["M ", "M", "M", "F"] * 20)[0][0] == "spelling"
+
+
+def test_numbers_written_as_text_have_no_spellings():
+    assert found(["1", "2", "3", " 3", "3"] * 20) == []
+
+
+def test_common_text_among_measurements_is_stray():
+    assert found([*["trace"] * 200, *map(str, bell())]) == [("stray_text", list(range(200)))]
+    assert found(list(map(str, bell()))) == []
+
+
+def test_numbers_with_a_decimal_comma_are_judged():
+    assert found([f"{value}".replace(".", ",") for value in [9001.5, *bell()]]) == [
+        ("extreme", [0])
+    ]
+
+
+def test_categories_and_dates_are_not_read_as_numbers():
+    assert found(pd.Series(pd.Categorical(["5001", *map(str, bell())]))) == []
