@@ -56,6 +56,7 @@ def use_style() -> None:
         "axes.titlesize": 12,
         "axes.titleweight": "bold",
         "axes.titlelocation": "left",
+        "axes.titley": 1.0,  # a fixed height spares each redraw a search for one
         "axes.prop_cycle": _SERIES,
         "lines.linewidth": 2,
         "legend.frameon": False,
