@@ -17,6 +17,7 @@ import pytest
 from lessons_lib.classroom.answers import WRITTEN, Answer
 from lessons_lib.classroom.assignment import RECORD
 from lessons_lib.classroom.store import FILE
+from lessons_lib.commands import main
 from tests.classroom.course import Course, give, grades, hand_in, need
 
 WORDS = "masking_in_words"
@@ -137,6 +138,12 @@ def test_the_address_is_printed_once_the_port_is_open_to_this_machine_alone(serv
     family = [process, *process.children()]  # on Windows, a virtual environment's Python is a stub
     sockets = [one for member in family for one in member.net_connections()]
     assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_a_port_that_cannot_exist_is_refused(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["mark", str(tmp_path), "--port", "65536"])
+    assert "up to 65535" in capsys.readouterr().err
 
 
 def test_a_class_is_marked_from_the_keyboard(server, open_page):
