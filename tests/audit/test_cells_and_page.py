@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from lessons_lib.audit import audit
+from lessons_lib.audit.page.sketch import sketch
 from lessons_lib.reading import read_table
 from tests.audit.helpers import before, bell, framed
 
@@ -103,3 +104,45 @@ def test_a_change_to_a_whole_column_names_no_cells():
 def test_the_summary_stops_at_ten_findings():
     table = pd.DataFrame({n: before(-999, np.roll(bell(200), n)) for n in range(12)})
     assert "list 2 more" in repr(audit(table))
+
+
+def test_json_keeps_whole_numbers_and_writes_a_missing_value_as_null():
+    old = pd.DataFrame({"n": bell(decimals=0), "kg": bell()}).astype({"n": int})
+    new = old.assign(n=old["n"].mask(old.index == 0, -999), kg=old["kg"].mask(old.index >= 300))
+    values = [cell["value"] for cell in json.loads(audit(new, reference=old).to_json())["cells"]]
+    assert values == [-999] + [None] * 300
+    assert listed(page_of(new, old))[1] == ["302", ""]
+
+
+def test_an_index_with_a_name_is_not_taken_for_row_numbers():
+    table = framed(before(-999, bell())).set_axis(pd.RangeIndex(1900, 2501, name="year"))
+    assert audit(table).cells["address"].tolist() == ["A2"]
+
+
+def test_a_column_added_since_reading_has_no_address(workbook):
+    cells = audit(workbook.assign(grams=workbook["kg"] * 1000)).cells
+    assert cells.set_index("column")["address"].to_dict() == {"kg": "C150", "grams": None}
+
+
+def test_a_repeated_row_is_shown_whole_and_given_by_its_first_cell():
+    table = pd.DataFrame({"kg": bell(), "cm": bell()[::-1], "age": np.roll(bell(), 9)})
+    table = pd.concat([table, table.head(1)], ignore_index=True)
+    assert audit(table).cells["address"].tolist() == ["A602"]
+    assert listed(page_of(table)) == [["602", *(f"{cell:g}" for cell in table.iloc[0])]]
+    assert not page_of(table).select("img")
+
+
+@pytest.mark.parametrize(
+    ("values", "ends"),
+    [
+        ([0.12345, 2917.4], ["0.1235", "2917"]),
+        ([5, 1.234e9], ["5", "1.23e+09"]),
+        ([3, 3], ["3"] * 2),
+    ],
+)
+def test_the_ends_of_a_sketchs_axis_fit_its_margin(values, ends):
+    assert sketch(np.arange(2.0), np.array(values, float), [0])["y_ends"] == ends
+
+
+def test_a_sketch_of_nothing_but_text_has_its_crosses():
+    assert sketch(np.arange(2.0), np.full(2, np.nan), [0, 1])["crosses"].count("M") == 2

@@ -189,3 +189,16 @@ def test_an_empty_new_table_is_no_all_clear():
 
 def test_a_column_half_zero_is_not_also_called_a_change_of_scale():
     assert kinds(before([0] * 580, bell(20)), bell()) == ["changed_missing"]
+
+
+def test_a_column_that_the_reference_left_empty_is_still_judged():
+    assert ("missing_code", [0]) in found(before(-999, bell()), [np.nan] * 600)
+
+
+def test_a_short_new_column_is_judged_as_the_reference_shows_it_to_be():
+    assert found([120.0] * 9 + [900.3], bell()) == [("extreme", [9])]
+
+
+def test_new_identifiers_may_jump():
+    new, old = (pd.DataFrame({"id": ids}) for ids in ([90_001, 90_002], range(1, 500)))
+    assert found(new, old) == []

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -144,3 +146,11 @@ def test_the_picture_shows_the_column_against_what_predicts_it(formula, x_label)
 
 def test_one_column_has_no_formulas_to_leave_unchecked():
     assert audit(pd.DataFrame({"x": bell(20)})).unchecked == []
+
+
+def test_a_product_is_expected_in_its_own_units():
+    table, row = broken("a * b")
+    [finding] = findings(table)
+    expected = float(re.search(r"usually about ([\d.]+)", finding.message)[1])
+    mended = table.loc[row].to_dict() | {finding.columns[0]: expected}
+    assert mended["y"] == pytest.approx(mended["a"] * mended["b"], rel=0.02)
