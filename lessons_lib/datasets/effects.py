@@ -23,10 +23,11 @@ def loans(seed: int = 0, n: int = 300) -> pd.DataFrame:
     check_count(seed, "seed", least=0)
     check_count(n, "n")
     rng = np.random.RandomState(seed)
-    debt = rng.lognormal(np.log(15), 0.7, n)  # both in thousands
-    income = rng.lognormal(np.log(40), 0.7, n)
+    # Rounded, since systems differ in the last bit of a draw, and that can decide a tree's split.
+    debt = rng.lognormal(np.log(15), 0.7, n).round(3)  # both in thousands
+    income = rng.lognormal(np.log(40), 0.7, n).round(3)
     burden = debt / income
-    rate = 3 + 4 * burden + rng.normal(0, 0.3, n)
+    rate = (3 + 4 * burden + rng.normal(0, 0.3, n)).round(2)
     refused = burden > REFUSAL_RATIO
     return pd.DataFrame({"debt": debt, "income": income, "rate": rate, "refused": refused})
 
