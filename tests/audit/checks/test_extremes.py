@@ -108,15 +108,15 @@ def test_an_absurd_value_is_a_probable_fault(odd):
 
 def test_a_wild_identifier_is_found_but_a_second_block_of_them_is_not():
     ids = np.random.RandomState(0).permutation(200) + 1
-    [wild] = findings(pd.DataFrame({"id": np.append(19400, ids)}))
+    [wild] = findings(pd.DataFrame({"id": before(19400, ids)}))
     assert (wild.kind, wild.rows, wild.level) == ("extreme", [0], "worth a look")
     assert findings(pd.DataFrame({"id": np.append(ids[:20] + 90_000, ids)})) == []
 
 
 def test_a_count_may_be_one():
     counts = np.random.RandomState(0).randint(40, 240, 200)
-    assert findings(np.append(1, counts)) == []
-    assert [one.rows for one in findings(np.append(0.9, counts))] == [[0]]
+    assert findings(before(1, counts)) == []
+    assert [one.rows for one in findings(before(0.9, counts))] == [[0]]
 
 
 def test_no_slip_is_named_for_values_of_several_sizes():

@@ -32,7 +32,7 @@ def test_a_column_that_may_well_be_negative(odd, rest):
 
 
 def test_a_negative_identifier():
-    ids = np.append(-3, np.random.RandomState(0).permutation(200) + 1)
+    ids = before(-3, np.random.RandomState(0).permutation(200) + 1)
     assert found(pd.DataFrame({"id": ids})) == [("sign", [0])]
 
 
