@@ -10,6 +10,7 @@ from lessons_lib._validation import Floats
 from lessons_lib.rules import MAD_PER_SD
 
 FEWEST_ROWS = 30  # with fewer, a curve cannot be told from luck
+BLOCK = 200  # columns are compared at a time, so that the cost grows only as fast as the width
 SAMPLE = 2000  # rows are enough to learn a relationship; every row is then checked against it
 SLICES = 8  # of a partner's range: enough to see a curve, and too few to see one in noise
 LOOSE_CURVE, LOOSE_FORMULA = 0.3, 0.1  # the most of a column's variance that each may leave
@@ -19,6 +20,7 @@ WORTH_ADDING = 0.15  # a further partner must explain this share of what is left
 NEEDED = 0.5  # and the last must leave less than this share, or the formula does without it
 PATCHY = 0.3  # a column with this share missing is left out of sums and products
 EXACT = 1e-6  # a share of variance that is only rounding
+WRITTEN_DOWN = 1e-4  # and the share that is left when a formula's result is rounded to be stored
 FINEST = 0.001  # of the curve's height: the least scatter, since an exact formula has none
 ROWS_PER_KNOT, MOST_KNOTS = 7, 40  # the curve joins the medians of groups of rows, called knots
 RISE = 0.25  # between two knots a true curve may stray this share of its rise from our line
@@ -59,6 +61,15 @@ def formulas(numbers: Floats, is_measured: np.ndarray) -> Iterator[Formula]:
         (left, partners), in_logs = min((_left_by_sum(lines[n], target, most), n) for n in (0, 1))
         if len(partners) > 1 and left < LOOSE_FORMULA and is_measured[partners].any():
             yield Formula(target, partners, bool(in_logs))
+
+
+def worked_out_with(sample: Floats, target: int) -> list[int]:
+    """The columns that an exact sum or product ties to this one, as a total is tied to a price."""
+    start = target - target % BLOCK
+    block = sample[:, start : start + BLOCK]
+    lines = (_correlations(one) for one in (block, _logs(block)))
+    left, partners = min(_left_by_sum(one, target - start, MOST_PARTNERS) for one in lines)
+    return [start + place for place in partners if left < WRITTEN_DOWN]
 
 
 def is_skewed(table: pd.DataFrame) -> np.ndarray:

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from lessons_lib._validation import Floats
-from lessons_lib.audit.prediction import some
+from lessons_lib.audit import prediction
 from lessons_lib.audit.table import Column, Table, side_by_side
 
 RELATED = 0.5  # the least rank correlation of a witness
 BEYOND_LUCK = 3.5  # standard errors of that correlation, since a short table has some by chance
-ECHO = 0.999  # a column that follows this closely was worked out from the other, slips and all
+ECHO = 0.999  # a column that follows another this closely is a function of it, slips and all
 ORDINARY, ODD_TOO = 0.9, 0.97  # shares of the rows, beyond which a witness's own value lies
 MOST_ASKED = 20  # rows are enough to speak for a group
 
@@ -28,30 +28,36 @@ class Witnesses:
     """The table's measurements, as they stand before a check sets any of them aside."""
 
     def __init__(self, table: Table) -> None:
-        self._places = {column: place for place, column in enumerate(table.measured())}
-        self._numbers = side_by_side(list(self._places)) if self._places else np.empty((0, 0))
-        self._sample = some(np.arange(len(self._numbers)))
+        amounts = table.amounts()
+        self._places = {column: place for place, column in enumerate(amounts)}
+        self._are_measured = np.array([column.is_measured for column in amounts])
+        self._numbers = side_by_side(amounts) if amounts else np.empty((0, 0))
+        self._sample = prediction.some(np.arange(len(self._numbers)))
 
     def needed(self, column: Column, suspect: np.ndarray, sign: int) -> float:
         """The evidence needed against some values that are high, or low if `sign` is -1."""
-        if column not in self._places or not suspect.any():
+        if not column.is_measured or not suspect.any():
             return UNKNOWN
         place, rows = self._places[column], np.flatnonzero(suspect)[:MOST_ASKED]
-        own, ranks = self._numbers[:, place], sign * self._ranks[:, place]
-        beside = np.column_stack([np.append(np.nan, own[:-1]), np.append(own[1:], np.nan)])
-        shares = np.hstack(
-            [
-                _testimony(ranks, self._ranks, self._numbers[self._sample], self._numbers[rows]),
-                _testimony(
-                    ranks, _ranked(beside[self._sample]), beside[self._sample], beside[rows]
-                ),
-            ]
-        )
+        shares = np.hstack([self._of_columns(place, rows, sign), self._of_rows(place, rows, sign)])
         best = np.fmax.reduce(shares, axis=1, initial=np.nan)
         if np.isnan(best).all():
             return UNKNOWN
         support = np.nanmedian(best)
         return BORNE_OUT if support > ODD_TOO else ALONE if support < ORDINARY else UNKNOWN
+
+    def _of_columns(self, place: int, rows: np.ndarray, sign: int) -> Floats:
+        related = _related(sign * self._ranks[:, place], self._ranks) * self._are_measured
+        sample = self._numbers[self._sample]
+        if related.any():  # a slip in a price is in its total too, which proves nothing
+            related[prediction.worked_out_with(sample, place)] = 0
+        return _testimony(related, sample, self._numbers[rows])
+
+    def _of_rows(self, place: int, rows: np.ndarray, sign: int) -> Floats:
+        own = self._numbers[:, place]
+        beside = np.column_stack([np.append(np.nan, own[:-1]), np.append(own[1:], np.nan)])
+        related = _related(sign * self._ranks[:, place], _ranked(beside[self._sample]))
+        return _testimony(related, beside[self._sample], beside[rows])
 
     @cached_property
     def _ranks(self) -> Floats:
@@ -64,11 +70,16 @@ def _ranked(numbers: Floats) -> Floats:
     return (ranks - ranks.mean()).fillna(0).to_numpy()
 
 
-def _testimony(own: Floats, ranks: Floats, sample: Floats, odd_rows: Floats) -> Floats:
-    """For each odd row and witness, the share of rows that it lies beyond, in the odd direction."""
+def _related(own: Floats, others: Floats) -> Floats:
+    """1 for each column that rises with this one, -1 if it falls, and 0 if it is no witness."""
     with np.errstate(invalid="ignore"):  # a constant column is related to nothing
-        related = own @ ranks / (np.linalg.norm(own) * np.linalg.norm(ranks, axis=0))
+        correlation = own @ others / (np.linalg.norm(own) * np.linalg.norm(others, axis=0))
     least = max(RELATED, BEYOND_LUCK / np.sqrt(np.count_nonzero(own)))
-    chosen = np.flatnonzero((abs(related) > least) & (abs(related) < ECHO))
-    beyond = np.sign((odd_rows[:, None, chosen] - sample[:, chosen]) * related[chosen])
+    return np.where((abs(correlation) > least) & (abs(correlation) < ECHO), np.sign(correlation), 0)
+
+
+def _testimony(related: Floats, sample: Floats, odd_rows: Floats) -> Floats:
+    """For each odd row and witness, the share of rows that it lies beyond, in the odd direction."""
+    chosen = np.flatnonzero(related)
+    beyond = np.sign(odd_rows[:, None, chosen] - sample[:, chosen]) * related[chosen]
     return np.ma.masked_invalid(beyond).mean(axis=1).filled(np.nan) / 2 + 0.5

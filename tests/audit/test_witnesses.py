@@ -78,3 +78,12 @@ def test_the_rows_above_and_below_are_witnesses_in_a_series(beside, is_found):
 def test_a_loss_that_its_row_bears_out_is_no_slip():
     assert ("sign", [0]) in found(towns(-12, 0.5))
     assert ("sign", [0]) not in found(towns(-12, 0))
+
+
+@pytest.mark.parametrize("formula", ["price * other", "price + other"])
+def test_a_slip_is_not_borne_out_by_the_total_that_it_went_into(formula):
+    table = pd.DataFrame({"price": before(3.5 * TOP, PEOPLE), "other": np.resize([3, 4, 5], 401)})
+    table["other"] *= 1 if "*" in formula else 10
+    report = audit(table.assign(total=table.eval(formula).round(2)))
+    assert (["price"], [0]) in [(one.columns, one.rows) for one in report.findings]
+    assert report.borne_out == []

@@ -11,12 +11,12 @@ import numpy as np
 from lessons_lib._validation import Floats
 from lessons_lib.audit import prediction, tails, wording
 from lessons_lib.audit.finding import LOOK, Picture, Suspects
+from lessons_lib.audit.prediction import BLOCK
 from lessons_lib.audit.table import Column, Table, side_by_side
 from lessons_lib.audit.tally import Tally
 
 KIND, HEADING, STEP = "relationship", "Columns that disagree", 60
 
-BLOCK = 200  # columns are compared at a time, so that the cost grows only as fast as the width
 LEAST_MISS = 7  # robust standard deviations
 NEEDED = 1.5  # evidence: more than for one column, since the curve is itself an estimate
 GROSS, RARE = 20, 0.001  # a formula missed by this much, this rarely, is a law with exceptions
