@@ -51,7 +51,7 @@ def formulas(numbers: Floats, is_measured: np.ndarray) -> Iterator[Formula]:
     sample = pd.DataFrame(numbers[some(np.arange(len(numbers)))])
     # A quantity from 1 to 5 is too coarse for a curve, but can be part of a formula.
     curves = np.where(is_measured[:, None], _left_by_curves(sample), 1)
-    lines = [_correlations(one) for one in (sample.to_numpy(), _logs(sample.to_numpy()))]
+    lines = plain_and_log_correlations(sample.to_numpy())
     skewed, most = is_skewed(sample), min(MOST_PARTNERS, len(sample) // ROWS_PER_PARTNER)
     for target in np.flatnonzero(is_measured).tolist():
         if curves[:, target].min() < LOOSE_CURVE:
@@ -63,13 +63,15 @@ def formulas(numbers: Floats, is_measured: np.ndarray) -> Iterator[Formula]:
             yield Formula(target, partners, bool(in_logs))
 
 
-def worked_out_with(sample: Floats, target: int) -> list[int]:
+def plain_and_log_correlations(sample: Floats) -> list[Floats]:
+    """The first shows sums, and the second products."""
+    return [_correlations(one) for one in (sample, _logs(sample))]
+
+
+def worked_out_with(target: int, lines: list[Floats]) -> list[int]:
     """The columns that an exact sum or product ties to this one, as a total is tied to a price."""
-    start = target - target % BLOCK
-    block = sample[:, start : start + BLOCK]
-    lines = (_correlations(one) for one in (block, _logs(block)))
-    left, partners = min(_left_by_sum(one, target - start, MOST_PARTNERS) for one in lines)
-    return [start + place for place in partners if left < WRITTEN_DOWN]
+    left, partners = min(_left_by_sum(one, target, MOST_PARTNERS) for one in lines)
+    return partners if left < WRITTEN_DOWN else []
 
 
 def is_skewed(table: pd.DataFrame) -> np.ndarray:

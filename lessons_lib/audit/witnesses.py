@@ -32,7 +32,9 @@ class Witnesses:
         self._places = {column: place for place, column in enumerate(amounts)}
         self._are_measured = np.array([column.is_measured for column in amounts])
         self._numbers = side_by_side(amounts) if amounts else np.empty((0, 0))
-        self._sample = prediction.some(np.arange(len(self._numbers)))
+        self._sampled = prediction.some(np.arange(len(self._numbers)))
+        self._sample = self._numbers[self._sampled]
+        self._lines: dict[int, list[Floats]] = {}  # for each block of columns
 
     def needed(self, column: Column, suspect: np.ndarray, sign: int) -> float:
         """The evidence needed against some values that are high, or low if `sign` is -1."""
@@ -48,33 +50,42 @@ class Witnesses:
 
     def _of_columns(self, place: int, rows: np.ndarray, sign: int) -> Floats:
         related = _related(sign * self._ranks[:, place], self._ranks) * self._are_measured
-        sample = self._numbers[self._sample]
         if related.any():  # a slip in a price is in its total too, which proves nothing
-            related[prediction.worked_out_with(sample, place)] = 0
-        return _testimony(related, sample, self._numbers[rows])
+            related[self._worked_out_with(place)] = 0
+        return _testimony(related, self._sample, self._numbers[rows])
+
+    def _worked_out_with(self, place: int) -> list[int]:
+        start = place - place % prediction.BLOCK
+        if start not in self._lines:
+            block = self._sample[:, start : start + prediction.BLOCK]
+            self._lines[start] = prediction.plain_and_log_correlations(block)
+        return [
+            start + one for one in prediction.worked_out_with(place - start, self._lines[start])
+        ]
 
     def _of_rows(self, place: int, rows: np.ndarray, sign: int) -> Floats:
         own = self._numbers[:, place]
         beside = np.column_stack([np.append(np.nan, own[:-1]), np.append(own[1:], np.nan)])
-        related = _related(sign * self._ranks[:, place], _ranked(beside[self._sample]))
-        return _testimony(related, beside[self._sample], beside[rows])
+        related = _related(sign * self._ranks[:, place], _ranked(beside[self._sampled]))
+        return _testimony(related, beside[self._sampled], beside[rows])
 
     @cached_property
     def _ranks(self) -> Floats:
-        return _ranked(self._numbers[self._sample])
+        return _ranked(self._sample)
 
 
 def _ranked(numbers: Floats) -> Floats:
-    """Ranks about their middle, with 0 for a missing value."""
-    ranks = pd.DataFrame(numbers).rank()
-    return (ranks - ranks.mean()).fillna(0).to_numpy()
+    """Ranks, centred and scaled so that multiplying two columns gives their correlation."""
+    middle = (np.sum(~np.isnan(numbers), axis=0) + 1) / 2
+    centred = np.nan_to_num(pd.DataFrame(numbers).rank().to_numpy() - middle)
+    lengths = np.linalg.norm(centred, axis=0)
+    return centred / np.where(lengths > 0, lengths, 1)
 
 
 def _related(own: Floats, others: Floats) -> Floats:
     """1 for each column that rises with this one, -1 if it falls, and 0 if it is no witness."""
-    with np.errstate(invalid="ignore"):  # a constant column is related to nothing
-        correlation = own @ others / (np.linalg.norm(own) * np.linalg.norm(others, axis=0))
-    least = max(RELATED, BEYOND_LUCK / np.sqrt(np.count_nonzero(own)))
+    correlation = own @ others
+    least = max(RELATED, BEYOND_LUCK / np.sqrt(max(1, np.count_nonzero(own))))
     return np.where((abs(correlation) > least) & (abs(correlation) < ECHO), np.sign(correlation), 0)
 
 
