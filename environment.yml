@@ -16,7 +16,7 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=3.0
-  - psutil>=5.9
+  - psutil>=6
   - scikit-learn>=1.9,<1.10
   - scipy>=1.13
   - seaborn-base>=0.13.2

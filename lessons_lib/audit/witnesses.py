@@ -85,7 +85,7 @@ def _ranked(numbers: Floats) -> Floats:
 def _related(own: Floats, others: Floats) -> Floats:
     """1 for each column that rises with this one, -1 if it falls, and 0 if it is no witness."""
     correlation = own @ others
-    least = max(RELATED, BEYOND_LUCK / np.sqrt(max(1, np.count_nonzero(own))))
+    least = max(RELATED, BEYOND_LUCK / np.sqrt(np.count_nonzero(own) or 1))
     return np.where((abs(correlation) > least) & (abs(correlation) < ECHO), np.sign(correlation), 0)
 
 

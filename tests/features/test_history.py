@@ -103,7 +103,7 @@ def test_times_a_nanosecond_apart_keep_their_order_however_long_the_history(year
     rng = np.random.RandomState(0)
     ends = pd.DatetimeIndex(["1700-01-01", f"{1700 + years}-01-01"]).as_unit("ns")
     frame["when"] = ends[rng.randint(2, size=70)] + pd.to_timedelta(
-        rng.randint(3, size=70) + HOUR.value * rng.randint(3, size=70)
+        rng.randint(3, size=70) + HOUR.value * rng.randint(3, size=70, dtype=np.int64)
     )
     np.testing.assert_allclose(fast(frame), list(slow(frame, ["who"])), atol=1e-12)
 
