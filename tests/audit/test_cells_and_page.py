@@ -146,3 +146,8 @@ def test_the_ends_of_a_sketchs_axis_fit_its_margin(values, ends):
 
 def test_a_sketch_of_nothing_but_text_has_its_crosses():
     assert sketch(np.arange(2.0), np.full(2, np.nan), [0, 1])["crosses"].count("M") == 2
+
+
+def test_a_pictures_description_mentions_crosses_only_where_there_are_some():
+    assert "crossed" in page_of(before(-999, bell())).img["alt"]
+    assert "crossed" not in page_of(bell() * 1000, framed(bell())).img["alt"]

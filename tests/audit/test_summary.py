@@ -18,6 +18,16 @@ def test_findings_come_under_one_heading_for_each_level():
 
 def test_no_findings_is_explained():
     assert "Nothing found" in repr(audit(framed(bell())))
+    assert "Nothing found" not in repr(audit(framed(before(-999, bell()))))
+
+
+def test_within_a_check_the_strongest_evidence_or_the_most_rows_come_first():
+    def order(a, b):
+        table = pd.DataFrame({"a": before(a, bell()), "b": before(b, bell()[::-1])})
+        return [finding.columns[0] for finding in audit(table).findings]
+
+    assert order([9001, 120], [900_001, 120]) == ["b", "a"]
+    assert order([-999, 120], [-999, -999]) == ["b", "a"]
 
 
 def test_a_change_to_a_whole_column_lists_no_rows():

@@ -151,7 +151,7 @@ def test_a_reference_must_be_a_table_with_rows():
         (bell(), [np.nan] * 600),
         (["12", "13"], ["Hull", "York"] * 2),  # too few cells to tell numbers from text
         (np.arange(600) * 2.5 + 1500, np.arange(600) * 2.5),  # a running total
-        ([7] * 100, [3] * 100),  # the file's own number
+        ([3] * 100, [7] * 100),  # the file's own number
         ([50.0] * 2, [50.0] * 300 + list(bell(300, 50, 5))),  # alike by luck
         (bell(2, 150, 1), bell(9)),  # higher by luck
         (["Note 1 a", *(f"other {n} b" for n in range(98))], [f"note {n} a" for n in range(99)]),

@@ -66,3 +66,7 @@ def test_numbers_with_a_decimal_comma_are_judged():
 
 def test_categories_and_dates_are_not_read_as_numbers():
     assert found(pd.Series(pd.Categorical(["5001", *map(str, bell())]))) == []
+
+
+def test_codes_with_leading_zeros_are_not_judged_as_numbers():
+    assert found(["9999999", *(f"{n:05}" for n in range(200))]) == []
