@@ -110,10 +110,18 @@ def _kind_of_numbers(known: pd.Series, few_numbers: int) -> str:
     return MEASUREMENT
 
 
+def words_in(name: object) -> list[str]:
+    """The words of a column's name. Digits stay on, so that the gas NO2 is not "no".
+
+    >>> words_in("customerId"), words_in("mean_NO2")
+    (['customer', 'id'], ['mean', 'no2'])
+    """
+    return [word.lower() for word in re.findall(r"(?:[A-Z]?[a-z]+|[A-Z]+(?![a-z]))\d*", str(name))]
+
+
 def _label_word(name: object) -> str | None:
     """The word, if there is one, by which a name suggests labels."""
-    # Split "customerId" or "customer_id" into words. Digits stay on, so the gas NO2 is not "no".
-    words = [word.lower() for word in re.findall(r"(?:[A-Z]?[a-z]+|[A-Z]+(?![a-z]))\d*", str(name))]
+    words = words_in(name)
     if not words or "of" in words:  # "lines of code" is a count
         return None
     if any(re.fullmatch(r"id\d*", word) for word in words):

@@ -1,10 +1,12 @@
 """Columns that say which period a row is from. In next month's file they are meant to differ."""
 
 import re
+import string
 
 import numpy as np
 import pandas as pd
 
+from lessons_lib import columns
 from lessons_lib.audit.table import Column
 
 # A name is not enough, since "week" may hold a dose. Every value must fit as well.
@@ -25,7 +27,7 @@ def are_periods(new: Column, old: Column) -> bool:
     if not (new.has_numbers and old.has_numbers):
         labels = pd.concat([new.cells.astype("str"), old.cells.astype("str")]).dropna()
         return len(labels) > 0 and any(labels.isin(names).all() for names in _NAMED)
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(new.label))]
+    words = [word.rstrip(string.digits) for word in columns.words_in(new.label)]
     allowed = [
         numbers
         for name, numbers in _NUMBERED.items()

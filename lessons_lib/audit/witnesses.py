@@ -38,7 +38,7 @@ class Witnesses:
 
     def needed(self, column: Column, suspect: np.ndarray, sign: int) -> float:
         """The evidence needed against some values that are high, or low if `sign` is -1."""
-        if not column.is_measured or not suspect.any():
+        if not column.is_measured:
             return UNKNOWN
         place, rows = self._places[column], np.flatnonzero(suspect)[:MOST_ASKED]
         shares = np.hstack([self._of_columns(place, rows, sign), self._of_rows(place, rows, sign)])

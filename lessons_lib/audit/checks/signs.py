@@ -27,8 +27,9 @@ THIN = 2  # robust standard deviations below the median, a column has thinned ou
 def find(table: Table) -> Iterator[Suspects]:
     witnesses = Witnesses(table)
     for column in (one for one in table.columns if one.can_be_wild):
-        tally, is_negative = column.tally, column.rest < 0
+        tally = column.tally
         if 0 < tally.counts[tally.values < 0].sum() <= max(1, RARE * tally.total):
+            is_negative = column.rest < 0
             is_label = column.kind == columns.IDENTIFIER  # these are not handed out below zero
             needed = witnesses.needed(column, is_negative, -1)
             if is_label or (column.is_measured and _evidence(tally) >= needed):
